@@ -1,0 +1,1 @@
+"""Fresh Tripos-style machine-learning papers, with exact mark schemes."""

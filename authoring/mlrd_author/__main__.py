@@ -1,0 +1,4 @@
+from mlrd_author.cli import run
+
+if __name__ == "__main__":
+    run()

@@ -1,0 +1,1 @@
+"""The two PDF engines: pdfLaTeX where TeX is installed, and Typst, which comes with the package."""

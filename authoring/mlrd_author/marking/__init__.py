@@ -1,0 +1,1 @@
+"""Reads a student's answers and marks them against the graph of working. Nothing here needs sympy."""

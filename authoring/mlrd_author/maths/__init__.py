@@ -1,0 +1,1 @@
+"""Formulas: the subset of LaTeX that every writer can print, and working set in it."""

@@ -1,0 +1,1 @@
+"""Worked solutions for data that a user brings: `mlrd-author solve`."""

@@ -1,0 +1,1 @@
+"""A small family to start from. `mlrd-author new` copies this folder."""

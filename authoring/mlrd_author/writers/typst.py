@@ -1,0 +1,150 @@
+"""Documents as Typst, for the built-in engine. All text goes in as string literals, never as markup."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from importlib.resources import files
+
+from mlrd_author.blocks import (
+    Beside,
+    Block,
+    Bullet,
+    Circle,
+    Display,
+    Document,
+    Figure,
+    Heading,
+    Item,
+    Label,
+    Lines,
+    Notice,
+    Para,
+    Point,
+    Prose,
+    Run,
+    Shape,
+    Solution,
+    Tabular,
+    Title,
+    Working,
+)
+from mlrd_author.figures.metrics import NORMAL_POINTS, SMALL_POINTS
+from mlrd_author.maths.to_typst import formula_typst, quoted
+from mlrd_author.writers.flow import holds_to_next
+
+_STYLES = {"emph": "emph", "bold": "strong", "code": "wordstt"}
+_ALIGN = {"l": "left", "c": "center", "r": "right", "p": "left"}
+_SIDES = {"left": 0, "centre": 0.5, "right": 1}
+
+
+def _flag(value: object) -> str:
+    return "true" if value else "false"
+
+
+def _run(run: Run, tall: bool) -> str:
+    if run.kind == "maths":
+        return f"${formula_typst(run.text, tall=tall)}$"
+    return f"#{_STYLES[run.kind]}({quoted(run.text)});" if run.kind in _STYLES else f"#{quoted(run.text)};"
+
+
+def _prose(prose: Prose, tail: str = "", *, tall: bool = False) -> str:
+    marks = quoted(tail) if "mark" in tail else f"strong({quoted(tail)})"
+    return "[" + "".join([_run(run, tall) for run in prose.runs]) + (f"#tail({marks})" if tail else "") + "]"
+
+
+def _table(table: Tabular) -> str:
+    columns = ", ".join("1fr" if align == "p" else "auto" for align in table.align)
+    level = " + top" if "p" in table.align else " + horizon"
+    cells = [f"columns: ({columns},)", f"align: ({', '.join(_ALIGN[align] + level for align in table.align)},)"]
+    rule = "table.hline(stroke: 0.4pt)"
+    if table.blank:
+        cells.append("stroke: 0.4pt")
+    elif table.stub and len(table.align) > 1:
+        cells.append("table.vline(x: 1, stroke: 0.4pt)")
+    if table.over:
+        cells += ["[]"] * table.stub
+        cells.append(f"table.cell(colspan: {len(table.align) - table.stub}, align: center, {_prose(table.over)})")
+    if table.head:
+        cells += [*map(_prose, table.head), rule]
+    for index, row in enumerate(table.rows):
+        cells += [rule] * (index in table.rules)
+        cells += [_prose(cell) if cell or not table.blank else "blankcell" for cell in row]
+    return f"tabular({', '.join(cells)})"
+
+
+def _shape(shape: Shape, height: float) -> str:
+    def at(point: Point) -> str:
+        return f"{point[0]:g}mm, {height - point[1]:.2f}mm"
+
+    if isinstance(shape, Label):
+        size = SMALL_POINTS if shape.small else NORMAL_POINTS
+        return f"inscribe({_SIDES[shape.anchor]}, {size}pt, {at(shape.at)}, {_flag(not shape.upright)}, {_flag(shape.backed)}, {_prose(shape.prose)})"
+    fill = "none" if shape.fill is None else shape.fill
+    if isinstance(shape, Circle):
+        return f'disc(pen({shape.width}, "{shape.dash}", 0), {fill}, {at(shape.centre)}, {shape.radius}mm)'
+    first, *rest = (f"({at(point)})" for point in shape.points)
+    if shape.curved:
+        pieces = [f"curve.cubic({', '.join(rest[i : i + 3])})" for i in range(0, len(rest), 3)]
+    else:
+        pieces = [f"curve.line({point})" for point in rest]
+    pieces += ['curve.close(mode: "straight")'] * shape.closed
+    return f'trace(pen({shape.width}, "{shape.dash}", {shape.grey}), {fill}, curve.move({first}), {", ".join(pieces)})'
+
+
+def _exhibit(item: Figure | Tabular) -> str:
+    caption = _prose(item.caption) if item.caption else "none"
+    if isinstance(item, Tabular):
+        return f"({_table(item)}, {caption}, {_flag('p' in item.align)})"
+    shapes = "\n".join(_shape(shape, item.height) for shape in item.shapes)
+    return f"(canvas({item.width}, {item.height}, {{\n{shapes}\n}}), {caption}, false)"
+
+
+def _block(block: Block, holds: bool) -> str:
+    hold = _flag(holds)
+    match block:
+        case Para():
+            return f"para({hold}, {_prose(block.prose, block.tail)})"
+        case Working():
+            return f"working({hold}, {_prose(block.prose, block.tail, tall=True)})"
+        case Bullet():
+            return f"bulleted({hold}, {_prose(block.prose, block.tail)})"
+        case Display():
+            return f"centred({hold}, {_prose(block.prose, tall=True)})"
+        case Beside():
+            return f"beside({hold}, {', '.join(map(_exhibit, block.items))})"
+        case Item():
+            return f"subpart({quoted(block.label)}, {_blocks(block.blocks, holds)})"
+        case Heading():
+            return (
+                "pagebreak(weak: true)\n" * block.fresh_page
+                + f"question({quoted(block.number)}, {quoted(block.title)})"
+            )
+        case Solution():
+            return f"solution({_blocks(block.blocks, True)})"
+        case Lines():
+            return f"ruled({block.count})"
+        case Title():
+            gap = "\nv(7mm)\n" if block.cover else "\nv(-0.4em)\n"
+            lines = gap.join(f"para(false, {_prose(line)})" for line in block.lines)
+            return "v(18mm)\n" * block.cover + f"banner({quoted(block.banner)})\n{lines}"
+        case Notice():
+            return f"notice({_prose(block.prose)})"
+
+
+def _blocks(blocks: Sequence[Block], last_holds: bool = False) -> str:
+    flow = list(holds_to_next(blocks))
+    flow[-1] = flow[-1][0], flow[-1][1] or last_holds
+    return "{\n" + "\n".join(_block(block, holds) for block, holds in flow) + "\n}"
+
+
+@cache
+def _template() -> str:
+    return (files(__package__) / "template.typ").read_text(encoding="utf-8")
+
+
+def source(documents: Iterable[Document]) -> str:
+    sheets = (
+        f"#sheet({quoted(each.title)}, {quoted(each.header)}, {quoted(each.footer)}, {_flag(each.turn_over)}, "
+        f"{_flag(each.large_print)}, {_flag(each.duplex)}, {quoted(each.ending)}, {_blocks(each.blocks)})\n"
+        for each in documents
+    )
+    return _template() + "".join(sheets)
