@@ -1,0 +1,1 @@
+"""Annotator agreement: Cohen's and Fleiss' kappa, and the design of annotation."""
