@@ -1,0 +1,1 @@
+"""Linear regression: fitting, descent, penalties and capacity."""

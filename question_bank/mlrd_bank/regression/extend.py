@@ -1,0 +1,177 @@
+"""Changed needs: curves, fewer features, raw measurements, and how much penalty is best."""
+
+from fractions import Fraction
+
+from mlrd_author.authoring import EXTEND, Script, maths, part, require, table
+from mlrd_solvers.matrices import cramer
+from mlrd_solvers.regression import algebra
+from mlrd_solvers.regression.lasso import soft_threshold
+from mlrd_solvers.working import dec, dot, frac, num, quiet, step, vector
+
+from . import workings
+from .case import Case
+from .figures import bumps
+
+
+@part("regression.rbf", EXTEND, marks=(5, 6), weight=1.3)
+def radial_basis(case: Case, p: Script) -> None:
+    width, left = p.data.integer(2, 3), p.data.integer(1, 3)
+    centres = left, left + width
+    truth = [2 * case.scenario.signs[0] * size for size in p.data.sample(range(1, 7), 2)]
+    targets = truth[0] + truth[1] // 2, truth[1] + truth[0] // 2
+    at = centres[1] + width
+    overlap = step(r"\phi_1(m_2) = \phi_2(m_1)", 2 ** -(frac(width, width) ** 2))
+    matrix = [[num(1), overlap], [overlap, num(1)]]
+    weights = [step(f"v_{j}", value) for j, value in enumerate(cramer(matrix, targets), 1)]
+    features = [step(rf"\phi_{j}({at})", 2 ** -(frac(at - centre, width) ** 2)) for j, centre in enumerate(centres, 1)]
+    prediction = step(f"h({at})", dot(weights, features))
+    p.let(width=width, centres=centres, targets=targets, at=at)
+    p.ask(r"""{Owner} doubts that $y$ is linear in $x_1$, since {bend}. For {records} with $x_2 = 0$, a new model uses
+        radial basis functions with width $s = @width$ and centres $m_1 = @{centres.0}$ and $m_2 = @{centres.1}$:""")
+    p.display(r"$h(x_1) = v_1 \phi_1(x_1) + v_2 \phi_2(x_1), \qquad \phi_j(x_1) = 2^{-(x_1 - m_j)^2 / s^2}.$")
+    p.subpart(
+        """Find the weights for which $h$ fits two new records exactly: $y = @{targets.0}$ at $x_1 = @{centres.0}$, and
+        $y = @{targets.1}$ at $x_1 = @{centres.1}$. Hence find $h(@at)$.""",
+        marks=3,
+    )
+    p.explain("Each function is 1 at its own centre, and")
+    p.work(overlap)
+    p.line(
+        r"$@{left:tex} \mathbf{v} = @{right:tex}$", left=workings.matrix_tex(matrix), right=workings.column_tex(targets)
+    )
+    p.answer(*weights, marks=2, asks=["the weight of the first function", "the weight of the second function"])
+    for weight, target in zip(weights, targets, strict=True):
+        p.slip(weight, target, "ignored the overlap of the two functions")
+    p.work(*features)
+    p.answer(prediction, marks=1, asks="the new model's prediction")
+    p.slip(prediction, dot(weights, [frac(1, 4), frac(1, 2)]), "not squared the distance")
+    p.exhibit(bumps(centres, width, truth, [*centres, at]))
+    p.subpart(
+        "With many more records and a centre at each, how does the width affect the fit, and how should it be set?",
+        marks=p.marks - 3,
+    )
+    p.point("A narrow width gives a spike at each record and 0, the mean, between them: it over-fits.")
+    p.point("A wide one makes the functions nearly alike, so an exact fit needs huge weights that cancel.")
+    p.point("A ridge penalty tames those weights, and then a wide width gives a smooth curve that may under-fit.")
+    p.point("Choose the width by cross-validation, as the training loss can be 0 at any width.")
+
+
+@part("regression.lasso", EXTEND, marks=(5, 6))
+def fewer_features(case: Case, p: Script) -> None:
+    cut = p.data.pick([5, 10, 15] if case.level else [5, 10])
+    sizes = p.data.shuffled([p.data.integer(1, cut - 1), *p.data.sample(range(cut + 2, cut + 35), 2)])
+    plain = [dec(Fraction(p.data.pick([-1, 1]) * size, 10)) for size in sizes]
+    penalty = dec(Fraction(cut, 5))
+    half = quiet(penalty / 2)
+    sparse = vector(r"\mathbf{u}_{\text{lasso}}", (soft_threshold(value, half) for value in plain))
+    shrunk = vector(r"\mathbf{u}_{\text{ridge}}", (value / (1 + penalty) for value in plain))
+    p.let(penalty=penalty, dropped=case.scenario.extras[sizes.index(min(sizes))])
+    p.ask(r"""A second model, with weights $\mathbf{u}$, uses three other features. In a large trial they are
+        uncorrelated, each with mean 0 and variance 1, so its loss is a constant plus $\sum_j (u_j - a_j)^2$, where the
+        $a_j$ are the least-squares weights:""")
+    p.show(table(["Feature", *case.scenario.extras], [[maths("a_j"), *plain]]))
+    p.subpart(
+        r"""Find $\mathbf{u}$, in the table's order, when the lasso penalty $\lambda \sum_j |u_j|$ is added to the loss,
+        and when the ridge penalty $\lambda \sum_j u_j^2$ is added instead. Take $\lambda = @penalty$.""",
+        marks=4,
+    )
+    p.explain(r"""Each weight can be found alone. For the lasso, $2(u_j - a_j) \pm \lambda = 0$, with the sign of $u_j$:
+        so $a_j$ moves $\lambda / 2$ towards 0, and stops at 0 if $|a_j| \le \lambda / 2$.""")
+    p.answer(sparse, marks=2, asks="the lasso weights")
+    p.slip(
+        sparse,
+        vector("", (soft_threshold(value, penalty) for value in plain)),
+        r"shrunk by $\lambda$, where $\lambda / 2$ is needed",
+    )
+    p.slip(
+        sparse,
+        vector("", (value - half if value > 0 else value + half for value in plain)),
+        "let a weight pass through zero",
+    )
+    p.slip(
+        sparse,
+        vector("", (value if abs(value) > half else 0 for value in plain)),
+        "left the surviving weights unshrunk",
+    )
+    p.explain(r"For ridge, $2(u_j - a_j) + 2\lambda u_j = 0$, so $u_j = a_j / (1 + \lambda)$.")
+    p.answer(shrunk, marks=2, asks="the ridge weights")
+    p.subpart("Every feature takes effort to measure. Which penalty suits {owner}, and why?", marks=p.marks - 4)
+    p.point("The lasso: it removes {dropped}, which need no longer be measured.")
+    p.point("Its pull stays the same size near 0, while that of ridge fades, so ridge keeps every feature.")
+    p.point("The weights that survive are biased towards 0, and can be refitted without the penalty.")
+
+
+@part("regression.least-squares", EXTEND, marks=(4, 5), needs=["weights"])
+def raw_measurements(case: Case, p: Script) -> None:
+    *centre, typical = (
+        mean + p.data.integer(-spread, spread) for mean, spread in zip(case.scenario.means, (1, 1, 5), strict=True)
+    )
+    bias = step("b", dot(case.w, centre) - typical, r"\mathbf{w} \cdot \bar{\mathbf{z}} - \bar{t}")
+    p.ask(
+        r"""{Owner} would rather enter the raw measurements $\mathbf{z}$, and read off the raw target $t$, using
+        $t = \mathbf{w} \cdot \mathbf{z} - b$. The training means were $\bar{\mathbf{z}} = (@centre)$ and
+        $\bar{t} = @typical$.""",
+        centre=centre,
+        typical=typical,
+    )
+    p.subpart("Use {weights} to find $b$.", marks=2, weights=p.source("weights", "weights"))
+    p.explain(
+        r"""The model says that $t - \bar{t} = \mathbf{w} \cdot (\mathbf{z} - \bar{\mathbf{z}})$, so the weights are
+        unchanged."""
+    )
+    p.answer(bias, marks=2, asks="the bias")
+    p.slip(
+        bias,
+        typical - dot(case.w, centre),
+        "found the intercept that is added, where $b$ is subtracted",
+        convention=True,
+    )
+    p.slip(bias, -num(typical), "left out the means of the features")
+    p.subpart(
+        "How could $b$ be learnt directly from the raw records? Should a ridge penalty include it?", marks=p.marks - 2
+    )
+    p.point("Give every record a further feature that is always $-1$; its weight is $b$.")
+    p.point("It should not be penalised: the fit would then depend on where each scale happens to have its zero.")
+    p.point(
+        "A heavy penalty would pull predictions towards 0, when the sensible fallback is the mean, {typical}.",
+        typical=typical,
+    )
+    p.point(r"Left free, it makes the residuals add up to 0, so the fit passes through $(\bar{\mathbf{z}}, \bar{t})$.")
+
+
+@part("regression.ridge", EXTEND, marks=6, difficulties=["standard", "hard"])
+def best_penalty(case: Case, p: Script) -> None:
+    size, n = p.data.integer(1, 3), p.data.pick([5, 8, 10, 20])
+    truth, noise = case.scenario.signs[0] * size, size * p.data.integer(1, 4)
+    spread = p.data.integer(n, 3 * n)
+    require(noise <= 6, "plausible noise")
+    shift = step("k", num(noise) ** 2 / num(truth) ** 2, r"\frac{\sigma^2}{v^2}")
+    penalty = step(r"\lambda", dec(shift) / n, r"\frac{k}{n}", domain="positive")
+    error = step(
+        "E", (shift**2 * num(truth) ** 2 + num(noise) ** 2 * spread) / (spread + shift) ** 2, domain="positive"
+    )
+    p.ask(r"""Suppose that in truth $y = v x_1 + \varepsilon$, where the noise $\varepsilon$ is independent from one
+        {record} to the next, with mean 0 and variance $\sigma^2$. With $x_1$ alone, ridge regression estimates $v$ by
+        $\hat{v} = \sum_i x_{i1} y_i / (S + k)$, where $S = \sum_i x_{i1}^2$ is fixed and $k = n\lambda$.""")
+    p.subpart(r"Derive $E$, the expected value of $(\hat{v} - v)^2$, and find the $k$ that minimises it.", marks=4)
+    p.explain(r"Substituting for $y_i$ gives $\hat{v} = (Sv + \sum_i x_{i1} \varepsilon_i) / (S + k)$.")
+    p.derive(algebra.RIDGE_ERROR)
+    p.derive(algebra.RIDGE_ERROR_SLOPE)
+    p.point(r"The mean of $\hat{v}$ is $Sv / (S + k)$, so its bias is $-kv / (S + k)$.")
+    p.point(r"Its variance is $\sigma^2 S / (S + k)^2$.")
+    p.point("Adds the squared bias to the variance, and differentiates.")
+    p.point(r"The slope turns from negative to positive at $k = \sigma^2 / v^2$, which is the minimum.")
+    p.point("So with any noise at all, some penalty beats least squares.")
+    p.subpart(
+        r"""Find the best $\lambda$, and its $E$, for a study with $n = @n$, $S = @spread$, $v = @truth$ and
+        $\sigma = @noise$.""",
+        marks=2,
+        n=n,
+        spread=spread,
+        truth=truth,
+        noise=noise,
+    )
+    p.work(shift)
+    p.answer(penalty, error, marks=2, asks=["the best penalty", "the expected squared error with that penalty"])
+    p.slip(penalty, shift, "given $k$, without dividing by $n$")
+    p.slip(error, num(noise) ** 2 * spread / (spread + shift) ** 2, "left out the squared bias")

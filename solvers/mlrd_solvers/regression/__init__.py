@@ -1,0 +1,1 @@
+"""Linear regression: least squares, ridge, the lasso, descent, and the algebra behind them."""
