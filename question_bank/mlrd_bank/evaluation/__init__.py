@@ -1,0 +1,1 @@
+"""Evaluation and significance: two classifiers, one test set, and what may be concluded."""

@@ -1,0 +1,215 @@
+"""Parts that run a method by hand: scores, the sign test, fold statistics and the permutation test."""
+
+from mlrd_author.authoring import CALCULATE, Script, part, table
+from mlrd_solvers.evaluation.metrics import spread
+from mlrd_solvers.evaluation.permutation import Alternative, permutation_test
+from mlrd_solvers.evaluation.sign import lower_tail, sign_test
+from mlrd_solvers.working import Node, argmax, argmin, choice, choose, dec, minimum, num
+
+from .case import SYSTEMS, Case, fold_tails
+from .givens import tie_rule
+from .setup import count_signs, null_points
+from .threads import FOLDS, SCORES, SIGNS
+from .workings import list_extremes, tails_plot, verdict
+
+_SIGNIFICANT = "whether the result is significant"
+
+
+def each_system(what: str) -> list[str]:
+    return [f"System {system}'s {what}" for system in SYSTEMS]
+
+
+def answer_accuracies(case: Case, p: Script, marks: int) -> None:
+    p.answer(*(system.accuracy for system in case.systems), marks=marks, asks=each_system("accuracy"))
+    for system in case.systems:
+        p.slip(system.accuracy, system.tp / case.size, "left out the true negatives")
+
+
+def _answer_scores(case: Case, p: Script, marks: int) -> None:
+    """Precision, recall and F1 for 4 to 7 marks. An odd mark goes to the choice of system."""
+    a, b = case.systems
+    each = 2 if marks >= 6 else 1
+    p.answer(a.precision, b.precision, marks=each, asks=each_system("precision"))
+    p.answer(a.recall, b.recall, marks=each, asks=each_system("recall"))
+    p.answer(a.f1, b.f1, marks=2, asks=each_system("$F_1$"))
+    for system in case.systems:
+        p.slip(system.precision, system.recall, "exchanged precision and recall")
+        p.slip(system.recall, system.precision, "exchanged precision and recall")
+        p.slip(system.f1, (system.precision + system.recall) / 2, "taken the arithmetic mean, not the harmonic mean")
+        p.slip(system.f1, system.precision * system.recall / (system.precision + system.recall), "left out the 2")
+    if marks % 2:
+        better = choice(r"\text{better system}", argmax({"A": a.f1, "B": b.f1}))
+        p.answer(better, marks=1, asks="the better system by $F_1$")
+
+
+def _ask_scores(p: Script, measures: str, marks: int) -> None:
+    p.let(matrices=p.source("matrices", "matrices"))
+    which = " Which system is better by $F_1$?" * (marks % 2)
+    p.ask("From {matrices}, calculate each system's " + measures + " for the class *{positive}*." + which)
+
+
+@part("evaluation.metrics", CALCULATE, marks=(4, 5, 6, 7), needs=["matrices"], gives=SCORES, excludes=FOLDS)
+def scores(case: Case, p: Script) -> None:
+    _ask_scores(p, "precision, recall and $F_1$", p.marks)
+    _answer_scores(case, p, p.marks)
+
+
+@part(
+    "evaluation.metrics",
+    CALCULATE,
+    marks=(6, 7, 8),
+    needs=["matrices"],
+    gives=[*SCORES, "accuracies"],
+    excludes=FOLDS,
+    weight=0.6,
+)
+def scores_and_accuracy(case: Case, p: Script) -> None:
+    _ask_scores(p, "accuracy, and its precision, recall and $F_1$", p.marks)
+    answer_accuracies(case, p, 2)
+    _answer_scores(case, p, p.marks - 2)
+
+
+def _sign_slips(case: Case, p: Script) -> None:
+    test, (plus, minus, ties) = case.test, case.signs
+    dropped = sign_test(plus, minus, ties, "drop")
+    lumped = minimum([plus, minus]) + ties
+    slips: list[tuple[str, bool, Node, Node]] = [("dropped the ties", True, dropped.n, dropped.k)]
+    if int(ties) % 2:
+        fixed = sign_test(plus, minus, ties, "fixed-n")
+        slips.append(("kept $n$ fixed, and rounded up for the winner only", True, fixed.n, fixed.k))
+    slips.append(("added all of the ties to $k$", False, test.n, lumped))
+    for why, convention, n, k in slips:
+        for answer, wrong in ((test.n, n), (test.k, k), (case.p, minimum([1, case.tails * lower_tail(n, k)]))):
+            p.slip(answer, wrong, why, convention=convention)
+    p.slip(case.p, (3 - case.tails) * lower_tail(test.n, test.k), "used the wrong number of tails")
+    p.slip(case.p, case.tails * choose(test.n, test.k) / 2**test.n, "used $P(X = k)$ alone, not the whole tail")
+
+
+def _run_sign_test(case: Case, p: Script, marks: int) -> None:
+    """The scheme for 4 to 6 marks."""
+    test, significant = case.test, verdict(case.p, case.level)
+    asks = ["the number of trials, $n$", "the smaller count, $k$"]
+    p.answer(test.n, test.k, marks=1 if marks == 4 else 2, asks=asks)
+    p.explain(r"Under the null hypothesis a system's count is $X \sim \mathrm{Bin}(n, \frac{1}{2})$.")
+    p.answer(case.p, marks=3 if marks == 6 else 2, asks="the $p$-value")
+    p.exhibit(tails_plot(p, test, case.tails))
+    p.answer(significant, marks=1, asks=_SIGNIFICANT)
+    if case.p <= case.level:
+        p.explain("The null hypothesis is rejected: the evidence is that {leader} is better.")
+    else:
+        p.explain("The null hypothesis is not rejected. That does not show the systems to be equally good.")
+    _sign_slips(case, p)
+
+
+def _sign_prompt(case: Case) -> str:
+    aim = "Before the data was seen, {owner} predicted that {leader} is better. " * (case.tails == 1)
+    return f"""{aim}Carry out a {{tailed}} sign test on {{counts}}, giving {tie_rule(case)}. State the resulting number
+        of trials $n$, the smaller of the two counts $k$, and the $p$-value. Is the result significant at the
+        {{level:%}} level?"""
+
+
+@part("evaluation.sign-test", CALCULATE, marks=(4, 5, 6), needs=["signs"], gives=SIGNS, excludes=FOLDS)
+def sign_test_on_counts(case: Case, p: Script) -> None:
+    p.ask(_sign_prompt(case), counts=p.source("signs", "counts"))
+    _run_sign_test(case, p, p.marks)
+
+
+@part(
+    "evaluation.sign-test",
+    CALCULATE,
+    marks=(7, 8),
+    needs=["group_errors"],
+    gives=["signs", *SIGNS],
+    excludes=FOLDS,
+    weight=1.5,
+)
+def sign_test_in_full(case: Case, p: Script) -> None:
+    p.subpart("State the null hypothesis of a sign test that has one trial for each {group}.", marks=1)
+    null_points(p)
+    p.subpart("Count the {groups} on which A is better, those on which B is better, and the ties.", marks=1)
+    count_signs(case, p, 1)
+    p.subpart(_sign_prompt(case), marks=p.marks - 2, counts="these counts")
+    _run_sign_test(case, p, p.marks - 2)
+
+
+@part("evaluation.cross-validation", CALCULATE, marks=(4, 5, 6), needs=["fold_scores"])
+def fold_spread(case: Case, p: Script) -> None:
+    a, b = (spread([dec(score) for score in row], tag) for row, tag in zip(case.fold_scores, SYSTEMS, strict=True))
+    ask = """Calculate the mean and the variance of each system's accuracy over the $K = @fold_count$ folds, working in
+        per cent and dividing by $K$."""
+    if p.marks == 6:
+        p.subpart(ask, marks=4)
+    else:
+        p.ask(ask + " Which system is the more consistent?" * (p.marks == 5))
+    p.answer(a.mean, b.mean, marks=2, asks=each_system("mean accuracy, in per cent"))
+    p.answer(a.variance, b.variance, marks=2, asks=each_system("variance"))
+    for each in (a, b):
+        p.slip(each.variance, each.squares / (case.fold_count - 1), "divided by $K - 1$", convention=True)
+        p.slip(each.variance, each.squares, "not divided the sum of squares by $K$")
+    if p.marks == 5:
+        steadier = choice(r"\text{more consistent}", argmin({"A": a.variance, "B": b.variance}))
+        p.answer(steadier, marks=1, asks="the more consistent system")
+    if p.marks == 6:
+        p.subpart("What does this tell {owner} that a single split of the same data would not?", marks=2)
+        p.point(
+            "The variance shows how far a score depends on the split: A alone ranges from {low}% to {high}%.",
+            low=min(case.fold_scores[0]),
+            high=max(case.fold_scores[0]),
+        )
+        p.point("Every {item} is tested once, so the mean is a steadier estimate than any one fold's score.")
+        p.point(
+            "One split could have ranked the systems wrongly: {trailer} is ahead on some folds, but not on average."
+        )
+
+
+@part("evaluation.permutation-test", CALCULATE, marks=(4, 5, 6, 7), needs=["fold_scores"], weight=1.3)
+def permutation(case: Case, p: Script) -> None:
+    tails, level = fold_tails(case.fold_count), num("0.05")
+    order = (case.leader, case.trailer) if tails == 1 else SYSTEMS
+    first, second = (case.fold_scores[SYSTEMS.index(system)] for system in order)
+    differences = [num(a - b) for a, b in zip(first, second, strict=True)]
+    test = permutation_test(differences)
+    side: Alternative = "greater" if tails == 1 else "two-sided"
+    extreme, p_value = test.extreme[side], test.p[side]
+    p.let(order=order, reach="at least as large" if tails == 1 else "at least as far from zero")
+    p.ask(
+        "{Owner} had predicted that {leader} is better, and runs a one-tailed" * (tails == 1)
+        + "{Owner} runs a two-tailed" * (tails == 2)
+        + r""" paired permutation test on the folds. The statistic $\bar{d}$ is the mean of {order.0}'s accuracy minus
+        {order.1}'s, in percentage points."""
+    )
+    p.subpart(r"Calculate $\bar{d}$.", marks=1)
+    p.exhibit(table(["Fold", *range(1, case.fold_count + 1)], [["difference", *differences]]))
+    p.answer(test.mean_difference, marks=1, asks="the mean difference")
+    marks = 3 + p.marks % 2
+    p.subpart(
+        """Of the $2^{@fold_count}$ ways to swap the systems' scores within folds, including swapping none, find the
+        number $s$ whose statistic is {reach}. (You need not list them all.) Give the $p$-value. Is the result
+        significant at the $5\\%$ level?""",
+        marks=marks,
+    )
+    listed = list_extremes(p, test, "Folds")
+    if tails == 2:
+        p.explain("Each of these {listed:words} has a mirror image in the other tail.", listed=listed)
+    p.answer(extreme, marks=marks - 2, asks="the number $s$ of arrangements at least as extreme")
+    p.answer(p_value, marks=1, asks="the $p$-value")
+    p.answer(verdict(p_value, level), marks=1, asks=_SIGNIFICANT)
+    for wrong, why in (
+        ((3 - tails) * listed, "used the wrong number of tails"),
+        (tails * (listed - 1), "left out the observed arrangement"),
+    ):
+        p.slip(extreme, wrong, why)
+        p.slip(p_value, num(wrong) / test.arrangements, why)
+    p.effort(case.fold_count + 2 * listed)
+    if p.marks >= 6:
+        p.subpart("Give one advantage of this test over a sign test, and one reason to doubt its result here.", marks=2)
+        p.point(
+            "Advantage: it uses the sizes of the differences, which run from {low} to {high}, so it has more power.",
+            low=min(map(abs, test.differences)),
+            high=max(map(abs, test.differences)),
+        )
+        p.point("Doubt: the folds' training sets overlap, so the differences are not independent, as the test assumes.")
+        p.point(
+            "Or doubt: with only {arrangements} arrangements $p$ is coarse, and a small change on one fold can move it.",
+            arrangements=test.arrangements,
+        )

@@ -1,0 +1,225 @@
+"""Parts that find fault with a measure, a test or an experiment."""
+
+from fractions import Fraction
+
+from mlrd_author.authoring import CRITIQUE, Script, part, require
+from mlrd_author.figures.folds import Dealt
+from mlrd_solvers.discrete import NO, YES
+from mlrd_solvers.evaluation.sign import any_false_positive, bonferroni, lower_tail, sign_test
+from mlrd_solvers.working import count, dec, decide, members, name, name_set, num, probability, switch
+
+from .calculate import answer_accuracies
+from .case import SYSTEMS, Case
+from .draw import LEVELS
+from .threads import FOLDS, SCORES, SIGNS
+from .workings import verdict
+
+# Each step of an experiment: done soundly, done with a leak, why that leaks, and the remedy.
+_STEPS = (
+    (
+        "The {groups} were divided at random into three lots, whose {items} became the training, development and test sets.",
+        "The {items} of all the {groups} were shuffled together and dealt into training, development and test sets.",
+        "the same {groups} are in training and test, and {likeness}",
+        "split by {group}, so that each lies wholly in one set",
+    ),
+    (
+        "Features were extracted for every {item}, including {fair}.",
+        "Features were extracted for every {item}, including {giveaway}.",
+        "that feature is a consequence of the label, and is not known when a new {item} must be classified",
+        "use only what is known at the moment of the decision",
+    ),
+    (
+        "The {kept} features most strongly associated with the label in the training set were kept.",
+        "The {kept} features most strongly associated with the label in the whole collection were kept.",
+        "the test labels helped to choose the features, so chance patterns in the test set are rewarded",
+        "select features on the training set alone",
+    ),
+    (
+        "Of {tried:words} values for {setting}, the one that did best on the development set was chosen.",
+        "Of {tried:words} values for {setting}, the one that did best on the test set was chosen.",
+        "the best of {tried:words} scores on the test set is partly luck, which will not recur",
+        "tune on the development set, and use the test set once",
+    ),
+    (
+        "The system was retrained on the training and development sets together, and scored on the test set.",
+        "The system was retrained on all the labelled {items}, and scored on the test set.",
+        "the system was scored on {items} that it was trained on, which rewards memorising them",
+        "keep the test set out of all training",
+    ),
+)
+
+
+@part(
+    "evaluation.imbalance", CRITIQUE, marks=(5, 6), needs=["matrices"], gives=["accuracies"], excludes=FOLDS, weight=2
+)
+def baseline(case: Case, p: Script) -> None:
+    a = case.systems[0]
+    majority = probability(r"\text{accuracy}_{\text{baseline}}", (a.fp + a.tn) / case.size)
+    beaten = members({system.tag: decide(majority, ">", system.accuracy) for system in case.systems})
+    p.ask("It is proposed that {owner} should use whichever classifier is the most accurate.")
+    p.subpart(
+        """Calculate the accuracy on the test set of A, of B, and of a baseline that always chooses the commoner
+        class. Which of the two systems, if either, does the baseline beat?""",
+        marks=3,
+    )
+    answer_accuracies(case, p, 1)
+    p.explain("The baseline calls every {item} {negative}, and is right on all those that are.")
+    p.answer(majority, marks=1, asks="the baseline's accuracy")
+    p.slip(majority, num("0.5"), "used a baseline that guesses at random")
+    p.answer(name_set(r"\text{beaten}", beaten, SYSTEMS), marks=1, asks="the systems that the baseline beats")
+    p.subpart("Explain why accuracy is a poor guide here, and what should be reported instead.", marks=p.marks - 3)
+    p.point(
+        "Only {share:%} of the {items} are {positive}, so accuracy mostly measures success on the {negative} ones.",
+        share=num(case.positives) / case.size,
+    )
+    p.point(
+        "The baseline is useless: it finds none of the {positives} {positive} {items}, where A finds {a} and B {b}.",
+        a=a.tp,
+        b=case.systems[1].tp,
+    )
+    p.point("Accuracy weighs all errors alike, but a miss means that {miss}, and a false alarm that {false_alarm}.")
+    p.point("Report precision, recall or an $F$-measure for *{positive}*, which ignore the true negatives.")
+
+
+@part("evaluation.splits", CRITIQUE, marks=(4, 5), weight=0.6)
+def leak(case: Case, p: Script) -> None:
+    leaks = sorted(p.data.sample(range(len(_STEPS)), 2))
+    p.let(kept=p.data.integer(3, 18) * 5, tried=p.data.integer(6, 12))
+    p.ask(
+        """A supplier claims that a third system is {claim}% accurate on {items} from {groups} that it has never seen.
+        The claim rests on this experiment, on the supplier's own data.""",
+        claim=dec(Fraction(p.data.integer(975, 997), 10)),
+    )
+    for index, step in enumerate(_STEPS):
+        p.bullet(f"*Step {index + 1}.* {step[index in leaks]}")
+    p.ask("Two of the steps make the estimate too optimistic. Identify them, explain why, and say how to mend each.")
+    numbers = [str(index + 1) for index in range(len(_STEPS))]
+    faulty = name_set(r"\text{faulty steps}", [numbers[index] for index in leaks], numbers)
+    p.answer(faulty, marks=1, asks="the numbers of the two faulty steps")
+    for index in leaks:
+        _, _, why, remedy = _STEPS[index]
+        p.point(f"In step {index + 1}, {why}.")
+        p.point(f"To mend step {index + 1}, {remedy}.")
+    p.point("The supplier's test set is now spent: an honest figure needs fresh {items}, such as {owner}'s own.")
+
+
+@part("evaluation.ties", CRITIQUE, marks=(5, 6), needs=["signs", "p_value"], excludes=FOLDS, weight=2.5)
+def dropped_ties(case: Case, p: Script) -> None:
+    dropped = sign_test(*case.signs, rule="drop", mark="'")
+    lower = dropped.p(case.tails)
+    turned = {
+        label: switch(decide(lower, "<=", level), {YES: decide(case.p, ">", level)}, name(NO))
+        for label, level in LEVELS.items()
+    }
+    p.ask("A colleague says that ties carry no information, and repeats the {tailed} sign test without them.")
+    p.subpart(
+        """Calculate the colleague's $p$-value. Comparing it with {shared}, at which of the levels 1%, 5% and 10% do
+        the two tests reach different verdicts?""",
+        marks=3,
+        shared=p.source("p_value", "$p$-value"),
+    )
+    p.work(dropped.n, dropped.k)
+    p.answer(lower, marks=2, asks="the $p$-value without the ties")
+    p.slip(lower, dropped.p(3 - case.tails), "used the wrong number of tails")
+    p.slip(lower, case.tails * lower_tail(case.test.n, dropped.k), "taken the ties out of $k$ but left them in $n$")
+    p.explain("The verdicts differ at any level between {lower:sf} and {p:sf}.", lower=lower)
+    p.answer(
+        name_set(r"\text{levels}", members(turned), LEVELS), marks=1, asks="the levels at which the verdicts differ"
+    )
+    p.subpart("Which treatment of ties should {owner} use? Justify your answer.", marks=p.marks - 3)
+    p.point(
+        "A tie is evidence that the systems are alike; dropping ties ignores {ties} of the {group_count} {groups}.",
+        ties=case.signs[2],
+    )
+    p.point(
+        "Sharing them is the cautious course: the same lead is spread over more trials, so Type~1 errors are rarer."
+    )
+    p.point(
+        "Dropping them asks only who wins when the systems differ. That has more power, but hides how often they do."
+    )
+    p.point("The rule must be fixed beforehand: choosing the one that gives significance invalidates the test.")
+
+
+@part("evaluation.sign-test", CRITIQUE, marks=(4, 5), needs=["p_value"], excludes=[*FOLDS, *SCORES], weight=2)
+def misread_p(case: Case, p: Script) -> None:
+    p.ask("A report for {owner} makes these remarks about the sign test. Say what is wrong with each.")
+    p.subpart('"The $p$-value is the probability that the two systems are equally good."', marks=p.marks - 3)
+    p.point("It is computed by assuming that they are equally good, so it cannot be the probability of that.")
+    p.point("It is the chance, on that assumption, of a split at least as uneven as the one seen: here {p:sf}.")
+    p.point("The probability of the hypothesis would need a prior, which the test does not have.")
+    if p.shape.chance():
+        p.subpart('"A result that is not significant shows that it does not matter which we use."', marks=1)
+        p.point("Failing to reject the null hypothesis does not establish it.")
+        p.point("With only {group_count} trials the test has little power, so a real difference is easily missed.")
+    else:
+        p.subpart('"A significant result shows that the winner is much more useful to us."', marks=1)
+        p.point("Significance is not size: the test ignores the margin on each {group}.")
+        p.point("With enough {groups}, a difference too small to matter becomes significant.")
+    p.point("The test counts all errors alike, though a miss means that {miss}, and a false alarm that {false_alarm}.")
+    p.subpart('"It would have been sounder to treat each of the {size} {items} as a separate trial."', marks=2)
+    p.point("The sign test assumes that its trials are independent.")
+    p.point("The {items} are not: {likeness}.")
+    p.point("Both systems are right on most {items}, so nearly all those trials would be ties.")
+
+
+@part("evaluation.multiple-comparisons", CRITIQUE, marks=(4, 5, 6), weight=0.7)
+def many_tries(case: Case, p: Script) -> None:
+    tries, level = p.data.integer(6, 30), num("0.05")
+    any_false, corrected = any_false_positive(level, tries), bonferroni(level, tries)
+    threshold = 500 // tries  # In ten-thousandths.
+    best = p.data.integer(2, threshold - 2) if p.data.chance() else p.data.integer(threshold + 3, 3 * threshold)
+    p.let(tries=tries, best=dec(Fraction(best, 10_000)), system=p.shape.pick(SYSTEMS))
+    p.ask(r"""Hoping to improve System {system}, a student tries $m = @tries$ other values for {setting}. Each variant is
+        compared with the original on the test set, at the level $\alpha = 0.05$. The student reports only the best,
+        which has $p = @best$.""")
+    p.subpart(
+        """Suppose that no variant really differs from the original, and that the tests are independent, each with
+        Type~1 error rate $\\alpha$. How likely is at least one significant result?""",
+        marks=1 + (p.marks == 6),
+    )
+    p.answer(any_false, marks=1 + (p.marks == 6), asks="the probability of at least one significant result")
+    p.slip(any_false, level * tries, "added the probabilities, which gives the expected number of false positives")
+    p.slip(any_false, (1 - level) ** tries, "found the probability of no significant result")
+    p.subpart(r"Does the reported result remain significant if $\alpha$ is divided equally among the tests?", marks=1)
+    p.work(corrected)
+    p.answer(verdict(dec(Fraction(best, 10_000)), corrected), marks=1, asks="whether it remains significant")
+    p.subpart("Criticise the student's procedure, and say what should have been done.", marks=2 + (p.marks > 4))
+    p.point("Reporting one test of {tries} hides the search: readers will take the risk of a false positive to be 5%.")
+    p.point("The test set has been used for tuning, so the chosen variant's score on it is optimistic.")
+    p.point("Choose {setting} on development data, and then run a single test on untouched {items}.")
+    p.point(
+        "Or report every test and correct the level, which is cautious here, as the variants' results are correlated."
+    )
+
+
+@part("evaluation.cross-validation", CRITIQUE, marks=(4, 5, 6), excludes=[*SCORES, *SIGNS], weight=2)
+def grouped_folds(case: Case, p: Script) -> None:
+    letters = iter(p.data.shuffled("JKLMNPQRSTUV"))
+    sizes = [p.data.split(5, p.data.integer(2, 3)) for _ in range(4)]
+    grouped = [[letter for size in fold for letter in next(letters) * size] for fold in sizes]
+    shuffled = p.data.shuffled([letter for fold in grouped for letter in fold])
+    dealt = [shuffled[start : start + 5] for start in range(0, 20, 5)]
+    held = p.data.integer(0, 3)
+    training = [letter for fold, row in enumerate(dealt) if fold != held for letter in row]
+    seen = [(held, place) for place, letter in enumerate(dealt[held]) if letter in training]
+    require(len(seen) >= 2, "a held-out fold that shares groups with the others")
+    p.let(held=held + 1)
+    p.ask("""For cross-validation, the training {items} are dealt into folds without regard to {group}. In this small
+        example each cell is {item:a}, and its letter shows its {group}.""")
+    p.show(Dealt(dealt))
+    p.subpart("When fold {held} is held out, how many of its {items} are from {group:a} seen in training?", marks=1)
+    p.exhibit(Dealt(dealt, seen))
+    p.answer(count(r"\text{seen in training}", len(seen)), marks=1, asks="the number of such {items}")
+    p.subpart(
+        """The chosen system will be used on new {groups}. Explain why such folds may mislead {owner}. Propose better
+        ones, and give a drawback of your proposal.""",
+        marks=p.marks - 1,
+    )
+    p.exhibit(Dealt(grouped, caption=p.say("The same {items}, with each {group} kept in one fold.")))
+    p.point("The held-out {items} are not independent of the training ones: {likeness}.")
+    p.point("A system can score well by recognising the {group}, so the estimate is too high for new {groups}.")
+    p.point("The ranking may be wrong too, since the system that memorises more gains more.")
+    p.point("Assign whole {groups} to folds, or leave out one {group} at a time.", marks=2)
+    p.point(
+        "Drawback: the folds may then differ in size and in their share of {positive} {items}, so scores vary more."
+    )

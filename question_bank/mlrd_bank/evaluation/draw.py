@@ -1,0 +1,146 @@
+"""Draws the numbers backwards: first the verdict, then data that leads to it."""
+
+from fractions import Fraction
+from functools import cache
+
+from mlrd_author.authoring import Brief, Stream, require
+from mlrd_author.family import Rejected
+from mlrd_solvers.evaluation.permutation import light_subsets
+from mlrd_solvers.evaluation.sign import ways_at_most
+from mlrd_solvers.working import dec
+
+from .case import SYSTEMS, Case, Pair, Rows, Task, fold_tails
+
+LEVELS = {"1%": Fraction(1, 100), "5%": Fraction(1, 20), "10%": Fraction(1, 10)}
+_LONGEST_TAIL, _MOST_LISTED, _TRIES = 5, 8, 2000
+
+
+def _p(n: int, k: int, tails: int) -> Fraction:
+    return Fraction(tails * ways_at_most(n, k), 2**n)
+
+
+@cache
+def _tallies(groups: int, tails: int, level: Fraction, significant: bool, *, odd: bool, turning: bool) -> list[Pair]:
+    """Each (losses, ties) that gives the verdict. With `turning`, dropping the ties carries p past a usual level."""
+    found = []
+    for ties in range(3 if odd else 2, 9, 2):
+        half = (ties + 1) // 2
+        for losses in range(min(_LONGEST_TAIL - half + 1, (groups - ties - 1) // 2)):
+            shared, dropped = _p(groups + ties % 2, losses + half, tails), _p(groups - ties, losses, tails)
+            turns = any(dropped <= usual < shared for usual in LEVELS.values())
+            if (shared <= level) == significant and (turns or not turning):
+                found.append((losses, ties))
+    return found
+
+
+def _group_errors(data: Stream, groups: int, losses: int, ties: int) -> Rows:
+    """The leader's errors in each group, and the other system's."""
+    gaps = [0] * ties + [-data.integer(1, 2) for _ in range(losses)]
+    gaps += [data.pick([1, 1, 1, 2, 2, 3]) for _ in range(groups - len(gaps))]
+    fewer = [data.integer(1, 5) for _ in gaps]
+    pairs = data.shuffled([(low + max(-gap, 0), low + max(gap, 0)) for low, gap in zip(fewer, gaps, strict=True)])
+    return tuple(ahead for ahead, _ in pairs), tuple(behind for _, behind in pairs)
+
+
+def _positives(brief: Brief[Task], errors: Pair, size: int) -> int:
+    """The majority baseline errs on exactly the positives, so their number settles which systems it beats."""
+    fewer, more = sorted(errors)
+    if not brief.wants("baseline"):
+        low, high = more + 1, min(2 * more, size // 4)
+    elif brief.data.chance(0.6):
+        low, high = fewer * 2 // 3, fewer - 2
+    else:
+        low, high = fewer + 1, more - 1
+    unit = brief.by_difficulty(easy=5, standard=2, hard=1)
+    options = [number for number in range(max(low, 20), high + 1) if number % unit == 0]
+    require(options, "room for a rare class")
+    return brief.data.pick(options)
+
+
+def _misses(data: Stream, errors: Pair, positives: int) -> Pair:
+    """One system misses fewer and the other raises fewer false alarms, so the choice rests on the need."""
+    for _ in range(_TRIES // 20):
+        first, second = (data.integer(3, min(positives * 3 // 5, wrong - 3)) for wrong in errors)
+        more_missed, more_false = first - second, (errors[0] - first) - (errors[1] - second)
+        if more_missed * more_false < 0 and min(abs(more_missed), abs(more_false)) >= 2:
+            return first, second
+    raise Rejected("a trade-off between the two kinds of error")
+
+
+def _fold_gaps(brief: Brief[Task], folds: int) -> list[int]:
+    """The leader's margin on each fold. Few swaps are as extreme, and any mean that is asked for is whole."""
+    data, significant = brief.data, brief.data.chance()
+    for _ in range(_TRIES):
+        against = [data.integer(1, 3) for _ in range(data.pick([1, 1, 1, 2]))]
+        gaps = [data.integer(1, 6) for _ in range(folds - len(against))] + [-size for size in against]
+        if sum(gaps) <= 0 or (brief.wants("fold_spread") and sum(gaps) % folds):
+            continue
+        if not brief.wants("permutation"):
+            return data.shuffled(gaps)
+        extreme = len(light_subsets([abs(gap) for gap in gaps], sum(against)))
+        if extreme <= _MOST_LISTED and (Fraction(fold_tails(folds) * extreme, 2**folds) <= LEVELS["5%"]) == significant:
+            return data.shuffled(gaps)
+    raise Rejected("folds on which few swaps are as extreme")
+
+
+def _fold_scores(brief: Brief[Task], folds: int, accuracy: int) -> Rows:
+    """The leader's accuracy on each fold, in per cent, and the other system's."""
+    if not brief.wants("fold_scores"):
+        return (), ()
+    offsets = [brief.data.integer(-3, 3) for _ in range(folds)]
+    while excess := sum(offsets):
+        offsets[offsets.index(max(offsets) if excess > 0 else min(offsets))] -= 1 if excess > 0 else -1
+    centre = min(accuracy + brief.data.integer(-1, 2), 93)
+    ahead = tuple(centre + offset for offset in offsets)
+    return ahead, tuple(score - gap for score, gap in zip(ahead, _fold_gaps(brief, folds), strict=True))
+
+
+def draw(brief: Brief[Task]) -> Case:
+    shape, data = brief.shape, brief.data
+    groups = shape.pick(brief.by_difficulty(easy=[12], standard=[12, 13, 14, 15], hard=[15, 16, 17]))
+    tails = shape.pick(brief.by_difficulty(easy=[2], standard=[2, 2, 1], hard=[2, 1]))
+    level = LEVELS[shape.pick(brief.by_difficulty(easy=["5%"], standard=["5%"], hard=["5%", "5%", "1%"]))]
+    odd = brief.difficulty == "hard" and shape.chance()
+    folds = 5
+    if brief.wants("permutation"):
+        folds = shape.pick(brief.by_difficulty(easy=[6], standard=[6, 7, 8], hard=[7, 8]))
+    elif brief.difficulty == "hard":
+        folds = 6
+
+    tallies = _tallies(groups, tails, level, data.chance(), odd=odd, turning=brief.wants("dropped_ties"))
+    require(tallies, "counts that give the chosen verdict")
+    leader = data.pick(SYSTEMS)
+
+    def by_system(rows: Rows) -> Rows:
+        return rows if leader == "A" else (rows[1], rows[0])
+
+    group_errors = by_system(_group_errors(data, groups, *data.pick(tallies)))
+    errors = sum(group_errors[0]), sum(group_errors[1])
+    size = groups * data.pick(brief.by_difficulty(easy=[25, 50], standard=range(25, 55, 5), hard=range(24, 51)))
+    positives = _positives(brief, errors, size)
+    return Case(
+        scenario=brief.scenario,
+        size=size,
+        positives=positives,
+        leader=leader,
+        group_errors=group_errors,
+        misses=_misses(data, errors, positives),
+        tails=tails,
+        level=dec(level),
+        fold_count=folds,
+        fold_scores=by_system(_fold_scores(brief, folds, 100 - 100 * min(errors) // size)),
+    )
+
+
+def three_class_matrix(data: Stream, supports: tuple[int, int, int], *, bold: bool) -> list[list[int]]:
+    """Rows are predictions. A bold system finds the rarest class, and pays for it with errors on the largest."""
+    common, middling, rare = supports
+    lost = data.integer(1, rare // 4) if bold else data.integer(rare * 2 // 3, rare - 1)
+    strays = data.integer(common // 25, common // 12) if bold else data.integer(2, common // 40)
+    to_rare, muddled, to_common = data.integer(0, 2), data.integer(0, 2), data.integer(0, lost)
+    missed = data.integer(1, middling // 4)
+    return [
+        [common - strays, missed, to_common],
+        [strays - to_rare, middling - missed - muddled, lost - to_common],
+        [to_rare, muddled, rare - lost],
+    ]

@@ -1,0 +1,25 @@
+"""The family: two classifiers for a rare class, and one test set on which to choose between them."""
+
+from mlrd_author.authoring import Family, Script, load_scenarios
+
+from . import calculate, critique, extend, givens, setup
+from .case import Case, Task
+from .draw import draw
+
+
+def stem(case: Case, p: Script) -> None:
+    p.ask(case.scenario.story)
+    p.ask(
+        """Two classifiers, A and B, have been built. The test set has {size} {items} with gold labels: {each} from
+        each of {group_count} {groups}. Most are {negative}.""",
+        each=case.size // case.group_count,
+    )
+
+
+FAMILY = Family(
+    scenarios=load_scenarios(__file__, Task),
+    draw=draw,
+    stem=stem,
+    modules=[givens, setup, calculate, critique, extend],
+    budget=90,
+)

@@ -1,0 +1,1 @@
+"""Scoring classifiers, and testing whether two of them differ."""
