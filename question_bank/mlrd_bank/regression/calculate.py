@@ -36,7 +36,7 @@ def _plain(case: Case) -> tuple[int, ...]:
     return tuple(map(int, case.sums.steps))
 
 
-@part("regression.least-squares", CALCULATE, marks=4, needs=["moments"], gives=["weights"], weight=1.5)
+@part("regression.least-squares", CALCULATE, marks=4, needs=["moments"], gives=["weights"], weight=2.5)
 def least_squares(case: Case, p: Script) -> None:
     new = p.data.pick([point for point in product((-2, -1, 1, 2, 3), repeat=2) if point not in case.x])
     prediction = step(r"f(\mathbf{x})", dot(case.w, new), r"w_1 x_1 + w_2 x_2")
@@ -103,7 +103,7 @@ def best_step(case: Case, p: Script) -> None:
     p.slip(found.after, vector("", uphill), "stepped up the gradient")
 
 
-@part("regression.sgd", CALCULATE, marks=(4, 6), needs=["data"])
+@part("regression.sgd", CALCULATE, marks=(4, 6), needs=["data"], excludes=["batch_sizes"], weight=2)
 def stochastic_steps(case: Case, p: Script) -> None:
     order = p.data.sample(range(case.n), 2)
     x, y = [case.x[i] for i in order], [case.y[i] for i in order]
@@ -199,7 +199,7 @@ def _lasso_threshold(case: Case, kept: int, p: Script) -> Fraction:
     """An nλ/2 that leaves a round weight, and is clearly enough, or clearly too little, to remove the other."""
     own, shared = int(case.sums.gram[kept][kept]), int(case.sums.gram[0][1])
     strong, weak = int(case.sums.cross[kept]), int(case.sums.cross[1 - kept])
-    removes, options = p.data.chance(0.65), []
+    removes, options = p.data.chance(0.7), []
     for halves in range(1, 2 * abs(strong) // own + 1):
         weight = Fraction(halves if strong > 0 else -halves, 2)
         threshold, pull = abs(strong - own * weight), abs(weak - shared * weight)
@@ -253,7 +253,7 @@ def lasso(case: Case, p: Script) -> None:
         p.slip(least, largest, "left out the factor $2/n$")
 
 
-@part("regression.choose-lambda", CALCULATE, marks=(4, 5), gives=["folds"], weight=0.8)
+@part("regression.choose-lambda", CALCULATE, marks=(4, 5), gives=["folds"], weight=1.5)
 def cross_validation(case: Case, p: Script) -> None:
     folds, names = (3, 4, 5)[case.level], "PQR"
     lowest, best, base = p.data.integer(0, 2), p.data.integer(0, 2), p.data.integer(35, 80)

@@ -23,6 +23,7 @@ class Study(Scenario, frozen=True):
     grouping: str
     noise: str
     extras: tuple[str, str, str]
+    extra_signs: tuple[int, int, int]
 
 
 @dataclass(frozen=True)

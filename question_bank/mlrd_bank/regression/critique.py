@@ -10,7 +10,7 @@ from .case import Case
 from .figures import loss_curves
 
 
-@part("regression.capacity", CRITIQUE, marks=(5, 6))
+@part("regression.capacity", CRITIQUE, marks=(5, 6), excludes=["folds"])
 def overfitting(case: Case, p: Script) -> None:
     gaps = [p.data.integer(1, 6) for _ in range(3)]
     squares = total(num(gap) ** 2 for gap in gaps)
@@ -119,7 +119,7 @@ def outlier(case: Case, p: Script) -> None:
     p.point("Absolute error, or Huber's loss, bounds the pull of a wrong target, but has no closed-form solution.")
 
 
-@part("regression.sgd", CRITIQUE, marks=(4, 5, 6), needs=["moments"])
+@part("regression.sgd", CRITIQUE, marks=(5, 6), needs=["moments"], excludes=["stochastic_steps"])
 def learning_rate(case: Case, p: Script) -> None:
     own = case.sums.gram[0][0]
     limit = step(r"\eta_{\max}", case.n / own, r"\frac{n}{A_{11}}", domain="positive")

@@ -26,7 +26,7 @@ def radial_basis(case: Case, p: Script) -> None:
     features = [step(rf"\phi_{j}({at})", 2 ** -(frac(at - centre, width) ** 2)) for j, centre in enumerate(centres, 1)]
     prediction = step(f"h({at})", dot(weights, features))
     p.let(width=width, centres=centres, targets=targets, at=at)
-    p.ask(r"""{Owner} doubts that $y$ is linear in $x_1$, since {bend}. For {records} with $x_2 = 0$, a new model uses
+    p.ask(r"""{Owner} doubts that $y$ is linear in $x_1$. For {records} with $x_2 = 0$, a new model uses
         radial basis functions with width $s = @width$ and centres $m_1 = @{centres.0}$ and $m_2 = @{centres.1}$:""")
     p.display(r"$h(x_1) = v_1 \phi_1(x_1) + v_2 \phi_2(x_1), \qquad \phi_j(x_1) = 2^{-(x_1 - m_j)^2 / s^2}.$")
     p.subpart(
@@ -60,7 +60,7 @@ def radial_basis(case: Case, p: Script) -> None:
 def fewer_features(case: Case, p: Script) -> None:
     cut = p.data.pick([5, 10, 15] if case.level else [5, 10])
     sizes = p.data.shuffled([p.data.integer(1, cut - 1), *p.data.sample(range(cut + 2, cut + 35), 2)])
-    plain = [dec(Fraction(p.data.pick([-1, 1]) * size, 10)) for size in sizes]
+    plain = [dec(Fraction(sign * size, 10)) for sign, size in zip(case.scenario.extra_signs, sizes, strict=True)]
     penalty = dec(Fraction(cut, 5))
     half = quiet(penalty / 2)
     sparse = vector(r"\mathbf{u}_{\text{lasso}}", (soft_threshold(value, half) for value in plain))
@@ -139,7 +139,7 @@ def raw_measurements(case: Case, p: Script) -> None:
     p.point(r"Left free, it makes the residuals add up to 0, so the fit passes through $(\bar{\mathbf{z}}, \bar{t})$.")
 
 
-@part("regression.ridge", EXTEND, marks=6, difficulties=["standard", "hard"])
+@part("regression.ridge", EXTEND, marks=6, excludes=["ridge"], difficulties=["standard", "hard"])
 def best_penalty(case: Case, p: Script) -> None:
     size, n = p.data.integer(1, 3), p.data.pick([5, 8, 10, 20])
     truth, noise = case.scenario.signs[0] * size, size * p.data.integer(1, 4)

@@ -17,8 +17,8 @@ def data_given(case: Case, p: Script) -> None:
 @given("moments")
 def moments_given(case: Case, p: Script) -> None:
     p.ask(
-        r"""With the features of the $n = @n$ training {records} as the rows of $X$, and their targets in
-        $\mathbf{y}$,"""
+        r"""With the features of the $n = @n$ training {records} as the rows of $X$, and their targets
+        in~$\mathbf{y}$,"""
     )
     p.display(
         r"$A = X^\top X = @{gram:tex}, \qquad \mathbf{c} = X^\top \mathbf{y} = @{cross:tex}.$",

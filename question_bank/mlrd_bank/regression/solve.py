@@ -24,7 +24,7 @@ _WORKED_RECORDS, _WORKED_FEATURES = 12, 3
 _DATA = """
 # One row of x for each record, and its target in y.
 x = [[1, 1], [2, 0], [3, 2], [4, 1], [5, 4]]
-y = [2, 5, 5, 8, 7]
+y = [3, 4, 5, 9, 7]
 intercept = true  # Fit a constant too, which is never penalised.
 """
 

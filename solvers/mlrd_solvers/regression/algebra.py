@@ -28,7 +28,7 @@ RIDGE_GRADIENT = Derivation(
 LOSS_ALONG_LINE = Derivation(
     r"L(\mathbf{w} - \eta \mathbf{g})",
     [
-        (LOSS + frac(1, N) * (2 * RATE * GC - 2 * RATE * GAW + RATE**2 * GAG), ""),
+        (LOSS + frac(1, N) * (2 * RATE * GC - 2 * RATE * GAW + RATE**2 * GAG), "expanding"),
         (LOSS - RATE * (frac(2, N) * (GAW - GC)) + frac(RATE**2, N) * GAG, ""),
     ],
 )
