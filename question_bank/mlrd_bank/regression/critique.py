@@ -20,9 +20,9 @@ def overfitting(case: Case, p: Script) -> None:
     missed = [1.5 * max(best - degree, 0) / (best - 1) for degree in range(1, 7)]
     training = [floor * (1 + bias - 0.11 * degree) for degree, bias in enumerate(missed, 1)]
     validation = [floor * (1.2 + bias + 0.4 * max(degree - best, 0)) for degree, bias in enumerate(missed, 1)]
-    p.ask("Polynomials in $x_1$ and $x_2$ are fitted to a larger set of {records}, with these results.")
+    p.ask("Polynomials in $x_1$ and $x_2$ are fitted to a larger set of {records}.")
     p.show(loss_curves(training, validation))
-    p.subpart("Which degree should be used? Account for the shapes of the two curves.", marks=p.marks - 2)
+    p.subpart("Which degree is best? Explain the shapes of the curves.", marks=p.marks - 2)
     p.answer(count(r"\text{degree}", best), marks=1, asks="the degree to use")
     p.point(
         "Below degree {best} the model under-fits: it cannot follow the real curve, so both losses are high.", best=best
@@ -31,9 +31,8 @@ def overfitting(case: Case, p: Script) -> None:
     p.point("The training loss never rises, as each family of polynomials contains the one before.")
     p.point("Some curvature is to be expected here: {bend}.")
     p.subpart(
-        """In three pairs of {records} with identical features, the targets differ by {gaps}. Taking the noise to be
-        independent and of constant variance, estimate the least loss that any model of these features can expect on new
-        {records}.""",
+        """In three pairs of {records} with identical features, the targets differ by {gaps}. Assuming independent noise
+        of constant variance, estimate the least loss that a model of $x_1$ and $x_2$ can expect on new data.""",
         marks=2,
         gaps=gaps,
     )

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from mlrd_author.authoring import EXTEND, Script, maths, part, require, table
+from mlrd_author.authoring import EXTEND, Script, part, require
 from mlrd_solvers.matrices import cramer
 from mlrd_solvers.regression import algebra
 from mlrd_solvers.regression.lasso import soft_threshold
@@ -26,9 +26,9 @@ def radial_basis(case: Case, p: Script) -> None:
     features = [step(rf"\phi_{j}({at})", 2 ** -(frac(at - centre, width) ** 2)) for j, centre in enumerate(centres, 1)]
     prediction = step(f"h({at})", dot(weights, features))
     p.let(width=width, centres=centres, targets=targets, at=at)
-    p.ask(r"""{Owner} doubts that $y$ is linear in $x_1$. For {records} with $x_2 = 0$, a new model uses
-        radial basis functions with width $s = @width$ and centres $m_1 = @{centres.0}$ and $m_2 = @{centres.1}$:""")
-    p.display(r"$h(x_1) = v_1 \phi_1(x_1) + v_2 \phi_2(x_1), \qquad \phi_j(x_1) = 2^{-(x_1 - m_j)^2 / s^2}.$")
+    p.ask(r"""{Owner} doubts that $y$ is linear in $x_1$, and for $x_2 = 0$ tries
+        $h(x_1) = v_1 \phi_1(x_1) + v_2 \phi_2(x_1)$. The radial basis functions $\phi_j(x) = 2^{-(x - m_j)^2 / s^2}$
+        have width $s = @width$ and centres $m_1 = @{centres.0}$ and $m_2 = @{centres.1}$.""")
     p.subpart(
         """Find the weights for which $h$ fits two new records exactly: $y = @{targets.0}$ at $x_1 = @{centres.0}$, and
         $y = @{targets.1}$ at $x_1 = @{centres.1}$. Hence find $h(@at)$.""",
@@ -66,13 +66,15 @@ def fewer_features(case: Case, p: Script) -> None:
     sparse = vector(r"\mathbf{u}_{\text{lasso}}", (soft_threshold(value, half) for value in plain))
     shrunk = vector(r"\mathbf{u}_{\text{ridge}}", (value / (1 + penalty) for value in plain))
     p.let(penalty=penalty, dropped=case.scenario.extras[sizes.index(min(sizes))])
-    p.ask(r"""A second model, with weights $\mathbf{u}$, uses three other features. In a large trial they are
-        uncorrelated, each with mean 0 and variance 1, so its loss is a constant plus $\sum_j (u_j - a_j)^2$, where the
-        $a_j$ are the least-squares weights:""")
-    p.show(table(["Feature", *case.scenario.extras], [[maths("a_j"), *plain]]))
+    p.ask(
+        r"""A second model has weights $\mathbf{u}$ for {extras}. These features are standardised and uncorrelated, so
+        its loss is a constant plus $\|\mathbf{u} - \mathbf{a}\|^2$, where $\mathbf{a} = (@plain)$ holds the
+        least-squares weights.""",
+        plain=plain,
+    )
     p.subpart(
-        r"""Find $\mathbf{u}$, in the table's order, when the lasso penalty $\lambda \sum_j |u_j|$ is added to the loss,
-        and when the ridge penalty $\lambda \sum_j u_j^2$ is added instead. Take $\lambda = @penalty$.""",
+        r"""With $\lambda = @penalty$, find the best $\mathbf{u}$ when the lasso penalty $\lambda \sum_j |u_j|$ is added
+        to the loss, and when the ridge penalty $\lambda \sum_j u_j^2$ is added instead.""",
         marks=4,
     )
     p.explain(r"""Each weight can be found alone. For the lasso, $2(u_j - a_j) \pm \lambda = 0$, with the sign of $u_j$:
@@ -95,7 +97,7 @@ def fewer_features(case: Case, p: Script) -> None:
     )
     p.explain(r"For ridge, $2(u_j - a_j) + 2\lambda u_j = 0$, so $u_j = a_j / (1 + \lambda)$.")
     p.answer(shrunk, marks=2, asks="the ridge weights")
-    p.subpart("Every feature takes effort to measure. Which penalty suits {owner}, and why?", marks=p.marks - 4)
+    p.subpart("Features are costly to measure. Which penalty is better, and why?", marks=p.marks - 4)
     p.point("The lasso: it removes {dropped}, which need no longer be measured.")
     p.point("Its pull stays the same size near 0, while that of ridge fades, so ridge keeps every feature.")
     p.point("The weights that survive are biased towards 0, and can be refitted without the penalty.")

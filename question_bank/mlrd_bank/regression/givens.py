@@ -8,18 +8,14 @@ from .workings import column_tex, matrix_tex
 
 @given("data")
 def data_given(case: Case, p: Script) -> None:
-    p.ask("The training set holds {n:words} {records}.")
     columns = {"x_1": [row[0] for row in case.x], "x_2": [row[1] for row in case.x], "y": case.y}
     rows = [[maths(name), *column] for name, column in columns.items()]
-    p.show(table([p.say("{Record} $i$"), *range(1, case.n + 1)], rows, align="l" + "r" * case.n))
+    p.show(table([p.say("Training {record} $i$"), *range(1, case.n + 1)], rows, align="l" + "r" * case.n))
 
 
 @given("moments")
 def moments_given(case: Case, p: Script) -> None:
-    p.ask(
-        r"""With the features of the $n = @n$ training {records} as the rows of $X$, and their targets
-        in~$\mathbf{y}$,"""
-    )
+    p.ask(r"With the $n = @n$ training inputs as the rows of $X$, and their targets in $\mathbf{y}$,")
     p.display(
         r"$A = X^\top X = @{gram:tex}, \qquad \mathbf{c} = X^\top \mathbf{y} = @{cross:tex}.$",
         gram=matrix_tex(case.sums.gram),

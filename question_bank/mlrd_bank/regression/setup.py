@@ -9,8 +9,8 @@ from .case import Case
 
 @part("regression.least-squares", SETUP, marks=(3, 4), needs=["data"], weight=2)
 def moments(case: Case, p: Script) -> None:
-    p.ask(r"""Let $X$ have the $\mathbf{x}_i$ as its rows, and let $\mathbf{y}$ hold the targets. Compute the entries of
-        $A = X^\top X$ and $\mathbf{c} = X^\top \mathbf{y}$.""")
+    p.ask(r"""Let $X$ have the inputs $\mathbf{x}_i$ as its rows, and let $\mathbf{y}$ hold the targets. Compute the
+        entries of $A = X^\top X$ and $\mathbf{c} = X^\top \mathbf{y}$.""")
     p.explain("$A$ is symmetric, so $A_{21} = A_{12}$.")
     p.answer(*case.sums.steps[:3], marks=p.marks - 2, asks="the entry {symbol} of the matrix")
     p.answer(*case.sums.cross, marks=2, asks="the entry {symbol} of the vector")
