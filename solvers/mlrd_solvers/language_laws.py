@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal, TypeAlias
 
+from mlrd_solvers.decimals import to_figures
 from mlrd_solvers.errors import Unsolvable
 from mlrd_solvers.working import (
     Node,
@@ -80,8 +81,19 @@ def spectrum_totals(spectrum: Mapping[int, int]) -> tuple[Step, Step]:
     return tokens, count("|V|", total(spectrum.values()), r"\sum_f n_f")
 
 
+def as_decimal(expression: Operand) -> Node:
+    """The same working, to be quoted as a decimal. A fit that happens to be 631/580 tells a reader nothing."""
+    node = num(expression)
+    if node.op in ("num", "step", "quiet"):
+        return node
+    is_simple = isinstance(node.result, Decimal) or node.result.q < 10 or to_figures(node.approx, 6) == node.approx
+    quoted = Node(node.op, node.args, node.result if is_simple else node.approx)
+    quoted.in_decimals = True
+    return quoted
+
+
 def positive(symbol: str, expression: Operand, formula: str = "") -> Step:
-    return step(symbol, expression, formula, domain="positive")
+    return step(symbol, as_decimal(expression), formula, domain="positive")
 
 
 def logarithm(value: Operand, base: Base) -> Node:
@@ -121,7 +133,9 @@ class Zipf:
 
     def shift_matching(self, top_frequency: Operand) -> Step:
         """The shift that makes the law exact at rank 1."""
-        return step(self.shift_symbol, (self.k / top_frequency) ** (1 / self.alpha) - 1, r"(k/f_1)^{1/\alpha} - 1")
+        return step(
+            self.shift_symbol, (self.k / top_frequency) ** (1 / self.alpha) - 1, r"(k/f_\text{top})^{1/\alpha} - 1"
+        )
 
 
 @dataclass(frozen=True)
@@ -159,7 +173,7 @@ def zipf_two_point(first: Pair, second: Pair, base: Base = "10") -> tuple[Step, 
     """k and alpha, with no shift, through two points (rank, frequency)."""
     (r1, f1), (r2, f2), lg = first, second, log_symbol(base)
     formula = rf"\frac{{{lg} f_1 - {lg} f_2}}{{{lg} r_2 - {lg} r_1}}"
-    alpha = positive(r"\alpha", _as_decimal(_log_drop(f1, f2, base) / _log_drop(r2, r1, base)), formula)
+    alpha = positive(r"\alpha", _log_drop(f1, f2, base) / _log_drop(r2, r1, base), formula)
     return positive("k", f1 * num(r1) ** alpha, r"f_1 r_1^\alpha"), alpha
 
 
@@ -167,14 +181,8 @@ def heaps_two_point(first: Pair, second: Pair, base: Base = "10") -> tuple[Step,
     """K and beta through two points (tokens, types)."""
     (n1, v1), (n2, v2), lg = first, second, log_symbol(base)
     formula = rf"\frac{{{lg} |V_2| - {lg} |V_1|}}{{{lg} N_2 - {lg} N_1}}"
-    beta = positive(r"\beta", _as_decimal(_log_drop(v2, v1, base) / _log_drop(n2, n1, base)), formula)
+    beta = positive(r"\beta", _log_drop(v2, v1, base) / _log_drop(n2, n1, base), formula)
     return positive("K", v1 / num(n1) ** beta, r"\frac{|V_1|}{N_1^\beta}"), beta
-
-
-def _as_decimal(expression: Node) -> Node:
-    """Exponents are quoted as decimals. Unlike `dec`, this keeps the working in view."""
-    expression.in_decimals = True
-    return expression
 
 
 @dataclass(frozen=True)
@@ -201,8 +209,8 @@ class LogLine:
 def line_through(first: Pair, second: Pair, base: Base) -> LogLine:
     """The points are already logs."""
     (x1, y1), (x2, y2) = first, second
-    slope = step("m", (num(y2) - y1) / (num(x2) - x1), r"\frac{y_2 - y_1}{x_2 - x_1}")
-    return LogLine(slope, step("c", y1 - slope * x1, "y_1 - mx_1"), base)
+    slope = step("m", as_decimal((num(y2) - y1) / (num(x2) - x1)), r"\frac{y_2 - y_1}{x_2 - x_1}")
+    return LogLine(slope, step("c", as_decimal(y1 - slope * x1), "y_1 - mx_1"), base)
 
 
 def _regression(x_bar: Step, y_bar: Step, across: Node, both: Node, base: Base) -> LogLine:
@@ -210,8 +218,9 @@ def _regression(x_bar: Step, y_bar: Step, across: Node, both: Node, base: Base) 
         raise Unsolvable("a line needs points at two different places")
     s_xx = positive("S_{xx}", across, r"\sum_i (x_i - \bar{x})^2")
     s_xy = step("S_{xy}", both, r"\sum_i (x_i - \bar{x})(y_i - \bar{y})")
-    slope = step("m", s_xy / s_xx, r"\frac{S_{xy}}{S_{xx}}")
-    return LogLine(slope, step("c", y_bar - slope * x_bar, r"\bar{y} - m\bar{x}"), base, (x_bar, y_bar, s_xx, s_xy))
+    slope = step("m", as_decimal(s_xy / s_xx), r"\frac{S_{xy}}{S_{xx}}")
+    intercept = step("c", as_decimal(y_bar - slope * x_bar), r"\bar{y} - m\bar{x}")
+    return LogLine(slope, intercept, base, (x_bar, y_bar, s_xx, s_xy))
 
 
 def least_squares(points: Sequence[Pair], base: Base) -> LogLine:

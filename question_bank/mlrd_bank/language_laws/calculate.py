@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from mlrd_author.authoring import CALCULATE, Script, maths, part, table
 from mlrd_solvers import language_laws as laws
-from mlrd_solvers.language_laws import LogLine, positive
+from mlrd_solvers.language_laws import LogLine, as_decimal, positive
 from mlrd_solvers.working import Node, Step, count, dec, ln, log, num, probability
 
 from . import figures as plots
@@ -39,7 +39,7 @@ def _predict_frequency(case: Case, p: Script, marks: int) -> None:
     predicted = case.zipf.frequency(rank)
     p.subpart("The word *{middling}* has rank {rank}. How often should it occur?", marks=marks, rank=rank)
     p.answer(predicted, marks=marks, asks="the predicted frequency of *{middling}*")
-    p.slip(predicted, case.zipf.k / rank, "left out the exponent")
+    p.slip(predicted, case.zipf.k / dec(rank), "left out the exponent")
 
 
 def _open_fit(p: Script, text: str, fit_marks: int) -> None:
@@ -59,11 +59,13 @@ def zipf_table(case: Case, p: Script) -> None:
     (r1, f1), *_, (r2, f2) = case.observed
     k, alpha = case.zipf_steps
     p.let(r1=r1, r2=r2)
-    p.ask("Three words of the corpus have these ranks and frequencies.")
-    ranks, frequencies = zip(*case.observed, strict=True)
+    shown = case.observed if p.marks > 4 else case.observed[::2]
+    p.ask("{N:words} words of the corpus have these ranks and frequencies.", n=len(shown))
+    ranks, frequencies = zip(*shown, strict=True)
     p.show(table([], [["Rank", *ranks], ["Frequency", *frequencies]]))
     _open_fit(p, r"Find the $\alpha$ and $k$ for which {plain_law} is exact at ranks {r1} and~{r2}.", 4)
     zipf_in_logs(p)
+    p.explain("It joins the words at ranks $r_1 = @r1$ and $r_2 = @r2$.")
     p.answer(alpha, marks=2, asks=_ALPHA)
     p.slip(alpha, -alpha.expression, _SIGN)
     p.slip(alpha, ln(num(f1) / f2) / log(num(r2) / r1, 10), _MIXED)
@@ -81,13 +83,13 @@ def zipf_table(case: Case, p: Script) -> None:
             more=", and what is the ratio of the observed frequency to this" * (p.marks == 6),
         )
         p.answer(predicted, marks=1, asks="the predicted frequency at the middle rank")
-        p.slip(predicted, k / rank, "left out the exponent")
+        p.slip(predicted, k / dec(rank), "left out the exponent")
         if p.marks == 6:
             ratio = positive(r"\text{ratio}", seen / predicted)
             p.answer(ratio, marks=1, asks="the ratio of the observed frequency to the predicted one")
 
 
-@part("language-laws.zipf-fit", CALCULATE, marks=(4, 5), needs=["zipf_law"], gives=["zipf_fit"])
+@part("language-laws.zipf-fit", CALCULATE, marks=(4, 5), needs=["zipf_law"], gives=["zipf_fit", "plot"], weight=1.5)
 def zipf_plot(case: Case, p: Script) -> None:
     opening = "The plot shows a selection of the corpus's words. A line fitted to the middle ranks"
     _ask_about_plot(p, opening, case.zipf_logs[0], case.zipf_logs[-1])
@@ -144,7 +146,7 @@ def zipf_shift(case: Case, p: Script) -> None:
     for steps, how in ((without, "no shift"), (with_shift, "the shift")):
         asks = [f"the frequency at rank {{{rank}}} with {how}" for rank in ("near", "far")]
         p.answer(*steps, marks=p.marks // 2, asks=asks)
-    p.slip(without[0], plain.k / ranks[0], "left out the exponent")
+    p.slip(without[0], plain.k / dec(ranks[0]), "left out the exponent")
     late = plain.k / (num(ranks[0]) ** plain.alpha + dec(Fraction(halves, 2)))
     p.slip(with_shift[0], late, "added the shift after raising the rank to the power")
     if p.marks == 3:
@@ -175,10 +177,11 @@ def heaps_samples(case: Case, p: Script) -> None:
     p.ask("The first {n1} tokens contain {v1} types, and the whole corpus contains {corpus.types}.", n1=n1, v1=v1)
     _open_fit(p, r"Find the $\beta$ and $K$ for which Heaps' law agrees with both counts.", 4)
     heaps_in_logs(p)
+    p.explain("It joins the counts at $N_1 = @n1$ and $N_2 = @n2$.", n1=n1, n2=n2)
     p.answer(beta, marks=2, asks=_BETA)
     p.slip(beta, 1 / beta.expression, "swapped types and tokens")
     p.slip(beta, ln(num(v2) / v1) / log(num(n2) / n1, 10), _MIXED)
-    p.slip(beta, num(v2 - v1) / (n2 - n1), "found the slope without taking logs")
+    p.slip(beta, as_decimal(num(v2 - v1) / (n2 - n1)), "found the slope without taking logs")
     p.answer(k, marks=2, asks="the constant $K$")
     p.slip(k, log(k.expression, 10), "taken the intercept for the constant, when it is the constant's log")
     p.slip(k, n1 / num(v1) ** beta, "swapped types and tokens")
@@ -186,7 +189,7 @@ def heaps_samples(case: Case, p: Script) -> None:
         _predict_vocabulary(case, p, p.marks - 4)
 
 
-@part("language-laws.heaps", CALCULATE, marks=(4, 5), needs=["heaps_law"], gives=["heaps_fit"])
+@part("language-laws.heaps", CALCULATE, marks=(4, 5), needs=["heaps_law"], gives=["heaps_fit", "plot"], weight=2)
 def heaps_plot(case: Case, p: Script) -> None:
     opening = "The types were counted at intervals as the corpus was read. The line fitted to these counts"
     _ask_about_plot(p, opening, case.heaps_logs[0], case.heaps_logs[1])
@@ -196,7 +199,7 @@ def heaps_plot(case: Case, p: Script) -> None:
     heaps_in_logs(p, case.heaps_base)
     p.work(case.heaps_line.slope)
     p.answer(beta, marks=2, asks=_BETA)
-    p.slip(beta, 1 / case.heaps_line.slope, "swapped types and tokens")
+    p.slip(beta, as_decimal(1 / case.heaps_line.slope), "swapped types and tokens")
     _scale_from_line(p, case.heaps_line, k)
     if p.marks > 4:
         _predict_vocabulary(case, p, 1)
@@ -204,6 +207,7 @@ def heaps_plot(case: Case, p: Script) -> None:
 
 @part("language-laws.heaps", CALCULATE, marks=4, needs=["heaps_fit"], excludes=["heaps_fit", "corpus_budget"])
 def heaps_both_ways(case: Case, p: Script) -> None:
+    p.ask("Assume that the law continues to hold as text is added.")
     _predict_vocabulary(case, p, 2)
     wanted = figures(case.corpus.types * p.data.integer(130, 165) / 100, 2)
     needed = case.heaps.tokens(wanted)
@@ -245,8 +249,10 @@ def preprocess_passage(case: Case, p: Script) -> None:
     stopped = laws.tally(kept, "'")
     p.let(stops=stops)
     p.effort(len(words) // 2)
+    p.ask("The extract is now preprocessed in two stages.")
     p.subpart(
-        "The extract is lower-cased, and the stop words *{stops}* are removed. How many tokens and types remain?",
+        """It is lower-cased, and these stop words are removed: *{stops:commas}*. How many tokens and how many types
+        remain?""",
         marks=2,
     )
     p.explain("What remains is: *{kept:spaces}*.", kept=kept)

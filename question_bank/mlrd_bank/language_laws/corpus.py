@@ -56,7 +56,7 @@ def draw_corpus(tokens: int, data: Stream) -> Corpus:
     types = figures(jitter(data, heaps_k * math.pow(tokens, beta / 100), 1), 3)
     hapaxes, top = figures(jitter(data, 0.46 * types, 12), 3), figures(jitter(data, 0.058 * tokens, 14), 3)
     corpus = Corpus(tokens, types, hapaxes, top, zipf_k, alpha, heaps_k, beta)
-    require(corpus.line(types - hapaxes) > 1.8, "a tail that sags below the line")
+    require(corpus.line(types - hapaxes) > 2.1, "a tail that sags below the line")
     return corpus
 
 

@@ -19,18 +19,19 @@ def _tail_points(p: Script) -> None:
 def fit_ends(case: Case, p: Script) -> None:
     corpus = case.corpus
     rank = 1000 * ((corpus.types - corpus.hapaxes) // 1000 + 1)
-    head = positive(r"f(1)/f_1", case.zipf.k / corpus.top_frequency, r"k/f_1")
+    head = positive(r"\text{ratio}", case.zipf.k / corpus.top_frequency, r"\frac{k}{f_\text{top}}")
     tail = case.zipf.frequency(rank)
     require(head > num("1.3") and tail > num("1.5"), "a line that is too high at both ends")
     p.let(rank=rank, head=head, tail=tail)
-    p.ask("""The commonest word, *{top}*, occurs $f_1 = @{corpus.top_frequency}$ times. The word *{rare}*, at rank
+    p.ask("""The commonest word, *{top}*, occurs {corpus.top_frequency} times. The word *{rare}*, at rank
         {rank}, occurs once.""")
     p.subpart(
-        """Using {values} and no shift, find the ratio of the predicted frequency of *{top}* to $f_1$, and the
+        """Using {values} and no shift, find the ratio of predicted to observed frequency for *{top}*, and the
         predicted frequency of *{rare}*.""",
         marks=2,
         values=p.source("zipf_fit", r"values of $k$ and $\alpha$"),
     )
+    p.explain("At rank 1 the law predicts $k$ itself.")
     p.answer(head, tail, marks=2, asks=["the ratio for *{top}*", "the predicted frequency of *{rare}*"])
     p.subpart("Discuss how well a straight line on log–log axes describes the corpus.", marks=p.marks - 2)
     p.point("""It is too high at the head, by a factor of {head:sf}: the first few words are function words, whose
@@ -40,7 +41,7 @@ def fit_ends(case: Case, p: Script) -> None:
     p.point("It is good only over the middle ranks, to which it was fitted; a rank shift would mend the head alone.")
 
 
-@part("language-laws.fit-limits", CRITIQUE, marks=(4, 5), needs=["vocabulary"], gives=["ends"], excludes=["zipf_plot"])
+@part("language-laws.fit-limits", CRITIQUE, marks=(4, 5), needs=["vocabulary"], gives=["ends", "plot"], weight=1.5)
 def curve_shape(case: Case, p: Script) -> None:
     corpus = case.corpus
     p.ask("The plot shows a selection of the corpus's words, with a straight line fitted to the middle ranks.")
@@ -85,17 +86,25 @@ def heaps_extremes(case: Case, p: Script) -> None:
     )
     p.point("The law assumes more text of the same kind, but the language changes: " + case.scenario.drift + ".")
     p.point("The real curve bends as the subject's ordinary words are used up, so the law tends to overestimate.")
-    p.point("Late growth comes mostly from {novelties}, and from {errors}, which may accumulate at another rate.")
+    p.point("Late growth may follow another rate, as it comes mostly from {novelties}, and from {errors}.")
 
 
-@part("language-laws.unseen-words", CRITIQUE, marks=(4, 5, 6), needs=["vocabulary"], gives=["smoothing"])
+@part(
+    "language-laws.unseen-words",
+    CRITIQUE,
+    marks=(4, 5, 6),
+    needs=["vocabulary"],
+    gives=["smoothing"],
+    excludes=["novelty"],
+)
 def no_smoothing(case: Case, p: Script) -> None:
     corpus = case.corpus
     unseen = probability("p", frac(dec(corpus.hapaxes), corpus.tokens), r"\frac{n_1}{N}")
     length = 10 * p.data.integer(8, 30)
     expected = positive(r"\text{expected number}", unseen * length, f"{length}p")
-    p.ask("""A Naive Bayes classifier is to label {documents} as *{classes.0}* or *{classes.1}*. Its author says that
-        so large a corpus must contain every word that matters, and that smoothing is unnecessary.""")
+    p.ask("""A Naive Bayes classifier is trained on the corpus to label {documents} as *{classes.0}* or
+        *{classes.1}*. Its author says that so large a corpus must contain every word that matters, and that smoothing
+        is unnecessary.""")
     p.subpart(
         """The proportion of the corpus's tokens whose word occurs only once estimates the chance that the next token
         is unseen. Find it, and the expected number of unseen tokens in a new {document} of {length} tokens.""",
@@ -129,7 +138,7 @@ def preprocess_curves(case: Case, p: Script) -> None:
     tokens = probability(r"\text{share of tokens}", frac(dec(removed), corpus.tokens))
     types = probability(r"\text{share of types}", frac(dec(stops), corpus.types))
     p.answer(tokens, types, marks=2, asks=["the proportion of tokens removed", "the proportion of types removed"])
-    p.slip(types, frac(stops, corpus.tokens), "divided by the tokens, where the types are needed")
+    p.slip(types, frac(dec(stops), corpus.tokens), "divided by the tokens, where the types are needed")
     p.subpart(
         """Compare this with stemming and with lower-casing. How would each change the rank–frequency curve or the
         growth of the vocabulary{more}?""",
@@ -146,9 +155,8 @@ def preprocess_curves(case: Case, p: Script) -> None:
     p.point("Lower-casing also merges types and keeps every token: it lowers the growth curve, usually by less.")
     if p.marks > 4:
         p.point(f"Stop words can carry meaning: {scenario.stopped}.")
-        p.point(
-            f"Merging loses distinctions: by an eager stemmer {scenario.overstemmed}; in lower case, {scenario.cased}."
-        )
+        p.point(f"Stemming loses distinctions: with an eager stemmer, {scenario.overstemmed}.")
+        p.point(f"So does lower-casing: {scenario.cased}.")
 
 
 @part("language-laws.design", CRITIQUE, marks=(5, 6), needs=["heaps_law"])
@@ -160,9 +168,9 @@ def richer_writer(case: Case, p: Script) -> None:
     many = jitter(p.data, few * (long / short) ** float(beta) * p.data.pick([0.85, 1.18]), 4)
     counts = {brief: (short, few), prolix: (long, many)}
     p.let(brief=brief, prolix=prolix, beta=beta, short=short)
-    p.ask("""A historian says that the {writer} {brief} has a richer vocabulary than {prolix}, having the higher ratio of types
-        to tokens.""")
-    p.show(table(["", "Tokens", "Types"], [[name, *counts[name]] for name in case.scenario.writers]))
+    p.ask("""A colleague says that the {writer} {brief} has a richer vocabulary than {prolix}, since {brief}'s
+        {documents} have the higher ratio of types to tokens.""")
+    p.show(table([p.say("{Writer}"), "Tokens", "Types"], [[name, *counts[name]] for name in case.scenario.writers]))
     p.subpart(
         """Take Heaps' exponent to be {beta} for any one {writer}. Estimate the number of types in {short} of {prolix}'s
         tokens. Whose vocabulary is richer at that length?""",
@@ -171,10 +179,10 @@ def richer_writer(case: Case, p: Script) -> None:
     scaled = positive("|V'|", many * frac(short, long) ** beta, rf"|V|(N'/N)^{{{float(beta)}}}")
     p.explain("The constant $K$ cancels when two lengths of one {writer}'s text are compared.")
     p.answer(scaled, marks=2, asks="the types expected in the shorter length")
-    p.slip(scaled, many * frac(short, long), "scaled the vocabulary in proportion to the text")
+    p.slip(scaled, many * frac(dec(short), long), "scaled the vocabulary in proportion to the text")
     richer = argmax({name: scaled if name == prolix else few for name in case.scenario.writers})
     p.answer(choice(r"\text{richer}", richer), marks=1, asks="whose vocabulary is richer at equal length")
-    p.subpart("Criticise the historian's method.", marks=p.marks - 3)
+    p.subpart("Criticise the colleague's method.", marks=p.marks - 3)
     p.point(r"The ratio is $KN^{\beta - 1}$, which falls as a text grows, so it favours the shorter sample.")
     p.point(
         "At equal length {prolix}'s ratio is about {fair:sf}, and not {raw:sf}, against {brief}'s {other:sf}: "

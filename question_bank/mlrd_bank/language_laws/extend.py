@@ -23,7 +23,7 @@ def lexicon_size(case: Case, p: Script) -> None:
     p.explain("The $n$ commonest words have $kH_n$ tokens, and $k$ cancels.")
     p.work(whole)
     p.answer(covered, marks=2, asks="the proportion of tokens covered")
-    p.slip(covered, frac(size, case.corpus.types), "found the proportion of types")
+    p.slip(covered, laws.as_decimal(frac(size, case.corpus.types)), "found the proportion of types")
     needed = positive("n", exp(target * whole - laws.EULER), rf"\exp({float(target)}H_{{|V|}} - 0.577)")
     p.subpart("How many words are needed to cover {target:%} of the tokens?", marks=2)
     p.answer(needed, marks=2, asks="the number of words needed")
@@ -31,7 +31,7 @@ def lexicon_size(case: Case, p: Script) -> None:
     p.slip(needed, 10 ** (target * whole - laws.EULER), "undone a natural log with a power of 10")
     p.subpart("Why is coverage of tokens a poor guide to the words worth storing?", marks=p.marks - 4)
     p.point("Much of the coverage comes from function words such as *{top}*, which say little about the subject.")
-    p.point("The informative words are rare ones, such as *{rare}* or {novelties}, and these are the first to go.")
+    p.point("The informative words are rare ones, such as *{rare}*, and these are the first to go.")
     p.point("Coverage is measured on the corpus itself; it will be lower on new text, which brings unseen words.")
 
 
@@ -42,12 +42,12 @@ def corpus_budget(case: Case, p: Script) -> None:
     extra = positive(r"\text{number needed}", (growth - 1) * case.corpus.tokens / length, rf"(N'/N - 1)N/{length}")
     available = figures(float(extra) * p.data.pick([0.7, 0.8, 1.25, 1.4]), 2)
     p.let(gain=hundredths(gain), length=length, available=available)
-    p.ask("""The {tool} is to know {gain:%} more types than the corpus now contains. A further {available} {documents},
-        averaging {length} tokens each, could be added.""")
+    p.ask("""The {tool} needs a vocabulary {gain:%} larger than the corpus now provides, so more {documents} are to be
+        collected. They average {length} tokens each.""")
     counted = 3 if p.marks < 6 else 4
     p.subpart(
         "Using {value}, find the factor by which the corpus must grow, and the number of extra {documents} needed."
-        + " Are there enough?" * (counted == 4),
+        + " Would {available} be enough?" * (counted == 4),
         marks=counted,
         value=p.source("heaps_fit", r"value of $\beta$"),
     )
@@ -58,7 +58,11 @@ def corpus_budget(case: Case, p: Script) -> None:
     p.answer(extra, marks=1, asks="the number of extra {documents} needed")
     p.slip(extra, growth * case.corpus.tokens / length, "counted the text that is already in the corpus")
     if counted == 4:
-        p.answer(choice(r"\text{enough}", decide(extra, "<=", available)), marks=1, asks="whether there are enough")
+        p.answer(
+            choice(r"\text{enough}", decide(extra, "<=", available)),
+            marks=1,
+            asks="whether {available} would be enough",
+        )
     p.subpart("Suggest how useful words could be gained more cheaply.", marks=p.marks - counted)
     p.point("Choose text unlike what is already there, from other periods or writers: " + case.scenario.drift + ".")
     p.point("Import ready-made lists, where they exist, of {novelties}.")
@@ -77,8 +81,8 @@ def two_languages(case: Case, p: Script) -> None:
     seen = jitter(p.data, float(p.data.pick(list(predictions.values()))), 6)
     p.let(other=other, size=size, seen=seen)
     p.ask(r"""The project acquires {sister}, in {language}, for which Heaps' law has $K' = @{other.k}$ and
-        $\beta' = @{other.beta}$. An unlabelled file from one of the two collections has had each word replaced by a
-        code number. It has {size} tokens and {seen} types.""")
+        $\beta' = @{other.beta}$. An unlabelled file, from either these or the English {documents}, has had each word
+        replaced by a code number. It has {size} tokens and {seen} types.""")
     p.subpart("Predict the file's number of types under each law. Which language is it more likely to be in?", marks=2)
     p.answer(
         *predictions.values(), marks=1, asks=["the types predicted for English", "the types predicted for {language}"]
@@ -115,11 +119,12 @@ def unknown_token(case: Case, p: Script) -> None:
     p.slip(smoothed, frac(1, corpus.types + 1), "left the tokens out of the denominator")
     p.work(rate)
     p.answer(factor, marks=1, asks="how many times larger the good estimate is")
-    p.slip(factor, frac(corpus.hapaxes, corpus.types) / smoothed, "divided by the types, where the tokens are needed")
+    by_types = laws.as_decimal(frac(corpus.hapaxes, corpus.types) / smoothed)
+    p.slip(factor, by_types, "divided by the types, where the tokens are needed")
     p.subpart(r"Show that no choice of $\omega$ closes the gap, and propose a better scheme.", marks=p.marks - 2)
     p.point(
-        r"""$P(\texttt{UNK}) = 1/(N/\omega + T)$ rises with $\omega$ but stays below $1/T \approx @{limit:sf}$, far short
-        of {rate:sf}.""",
+        r"""$P(\texttt{UNK}) = 1/(N/\omega + T)$ rises with $\omega$ but stays below $1/T \approx @{limit:sf}$,
+        far short of {rate:sf}.""",
         marks=2,
         limit=frac(1, corpus.types + 1),
         rate=rate,
@@ -152,21 +157,19 @@ def stemmed_growth(case: Case, p: Script) -> None:
     p.slip(exponent, case.heaps.beta - change, "inverted the ratio of the shares")
     p.slip(exponent, case.heaps.beta * (1 - large), "reduced the exponent in proportion to the types")
     p.subpart("Does stemming solve the problem of unseen words? What does it cost?", marks=p.marks - 3)
-    p.point(
-        "No: the exponent, {exponent:sf}, is still positive, so the vocabulary grows without limit.", exponent=exponent
-    )
+    p.point("No: the exponent, {exponent:sf}, is still positive, so growth never stops.", exponent=exponent)
     p.point("It helps with new forms of known words, pooling the counts of *{forms}*.")
     p.point("It does nothing for {novelties}, or for {errors}.")
-    p.point(f"It merges words that differ in meaning: by an eager stemmer, {scenario.overstemmed}.")
+    p.point(f"It merges words that differ in meaning: with an eager stemmer, {scenario.overstemmed}.")
 
 
-@part("language-laws.zipf", EXTEND, marks=(4, 5), needs=["zipf_fit"], gives=["shift"], excludes=["ends"])
+@part("language-laws.zipf", EXTEND, marks=(4, 5), needs=["zipf_fit"], gives=["shift"], excludes=["ends"], weight=2)
 def fit_shift(case: Case, p: Script) -> None:
     top, rank = case.corpus.top_frequency, p.data.integer(2, 5)
     shift = case.zipf.shift_matching(top)
     require(shift > num("0.5"), "a head that needs a shift")
     predicted = replace(case.zipf, shift=shift).frequency(rank)
-    p.ask("The commonest word, *{top}*, occurs only $f_1 = @{corpus.top_frequency}$ times.")
+    p.ask("The commonest word, *{top}*, occurs only {corpus.top_frequency} times.")
     p.subpart(
         """Keeping {values}, find the rank shift $@{shift_symbol:tex}$ that makes Zipf's law exact for this word, and
         the frequency that it then predicts at rank~{rank}.""",
@@ -174,7 +177,7 @@ def fit_shift(case: Case, p: Script) -> None:
         values=p.source("zipf_fit", r"values of $k$ and $\alpha$"),
         rank=rank,
     )
-    p.explain(r"At rank 1 the law requires $(1 + @{shift_symbol:tex})^\alpha = k/f_1$.")
+    p.explain(r"At rank 1 the law requires $(1 + @{shift_symbol:tex})^\alpha = k/f_\text{top}$.")
     p.answer(shift, marks=2, asks="the rank shift")
     p.slip(shift, shift.expression + 1, "forgotten to subtract the rank")
     p.slip(shift, case.zipf.k / top - 1, "left out the exponent")
@@ -192,14 +195,16 @@ def fit_shift(case: Case, p: Script) -> None:
     needs=["zipf_fit", "heaps_law", "vocabulary"],
     excludes=["ends"],
     difficulties=["standard", "hard"],
+    weight=1.5,
 )
 def heaps_from_zipf(case: Case, p: Script) -> None:
     p.ask(r"""Suppose that {plain_law} holds at every rank, that $\alpha$ stays fixed as a corpus grows, and that
-        $k = cN$ for a constant $c$. Take the vocabulary to end at the rank where the predicted frequency falls to~1.""")
+        $k = \gamma N$ for a constant $\gamma$. Take the vocabulary to end at the rank where the predicted frequency
+        falls to~1.""")
     p.subpart("Show that Heaps' law follows.", marks=2)
-    p.point(r"The last rank is $|V|$, so $cN/|V|^\alpha = 1$.")
-    p.point(r"Hence $|V| = c^{1/\alpha}N^{1/\alpha}$, which is a constant times a power of $N$.")
-    p.point(r"Comparing with $|V| = KN^\beta$ gives $K = c^{1/\alpha}$ and $\beta = 1/\alpha$.")
+    p.point(r"The last rank is $|V|$, so $\gamma N/|V|^\alpha = 1$.")
+    p.point(r"Hence $|V| = \gamma^{1/\alpha}N^{1/\alpha}$, which is a constant times a power of $N$.")
+    p.point(r"Comparing with $|V| = KN^\beta$ gives $K = \gamma^{1/\alpha}$ and $\beta = 1/\alpha$.")
     p.subpart(
         "Using {values}, find the Heaps exponent that this implies, and the number of types in the present corpus.",
         marks=2,
@@ -211,12 +216,10 @@ def heaps_from_zipf(case: Case, p: Script) -> None:
     p.answer(exponent, types, marks=2, asks=["the implied Heaps exponent", "the implied number of types"])
     p.subpart("Account for the difference from the true number of types.", marks=p.marks - 4)
     p.point(
-        "The model has {times:sf} times too many types, because the real tail falls below the line of the middle ranks.",
+        "The prediction is {times:sf} times the true number, because the real tail falls below the fitted line.",
         times=types / case.corpus.types,
     )
-    p.point(
-        r"Growth depends on the slope in the tail: a Heaps exponent near $\frac{1}{2}$ needs $\alpha$ near 2 there."
-    )
+    p.point(r"The slope in the tail is what counts: a Heaps exponent near $\frac{1}{2}$ needs $\alpha$ near 2.")
     p.point("The sharp cut-off is crude: a word whose expected count is near 1 may or may not appear.")
 
 
@@ -244,9 +247,9 @@ def random_typing(case: Case, p: Script) -> None:
     p.slip(alpha, -alpha.expression, r"given the slope itself, which is $-\alpha$")
     p.subpart("What does this mean for the colleague's check? Propose a better one.", marks=p.marks - 3)
     p.point(
-        "Gibberish gives an exponent of {alpha:sf}, close to that of English, so obeying the law is no proof of language.",
+        "Gibberish gives an exponent of {alpha:sf}, close to that of English, so it would pass the check.",
         alpha=alpha,
     )
     p.point("The law ignores word order, so real {documents} with their words shuffled would pass too.")
-    p.point("Compare the words themselves with the corpus: a real batch is full of *{top}* and has few unseen types.")
+    p.point("Compare the words themselves with the corpus: a real batch has few tokens that are unseen.")
     p.point("Test sequences of words, which random typing cannot imitate: " + case.scenario.stock + ".")

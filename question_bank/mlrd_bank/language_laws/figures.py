@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from mlrd_author.authoring import Stream, maths, say
 from mlrd_author.figures.plot import Axis, Line, Plot, Points
+from mlrd_author.maths.to_text import text_of
 from mlrd_solvers.language_laws import LogLine, log_symbol
 from mlrd_solvers.working import Node
 
@@ -21,22 +22,22 @@ def _ends(line: LogLine, axis: Axis) -> list[Spot]:
 
 def _curve(corpus: Corpus) -> list[Spot]:
     """Ranks spread evenly along a log axis, each with its frequency."""
-    ranks = dict.fromkeys(round(corpus.types ** (index / 44)) for index in range(45))
+    ranks = dict.fromkeys(round(corpus.types ** (index / 32)) for index in range(33))
     return [(rank, corpus.frequency(rank)) for rank in ranks]
 
 
 def _marked_line(x: Axis, y: Axis, spots: list[Spot], line: LogLine, marked: Sequence[tuple[Node, Node]]) -> Plot:
     (x1, y1), (x2, y2) = marked
     alt = (
-        f"A log–log plot of the counts, with a straight line through A = ({float(x1):g}, {float(y1):.2f})"
-        f" and B = ({float(x2):g}, {float(y2):.2f})."
+        f"A plot of {text_of(y.label)} against {text_of(x.label)}, with a straight line through"
+        f" A = ({float(x1):g}, {float(y1):.2f}) and B = ({float(x2):g}, {float(y2):.2f})."
     )
     series = Points(spots), Line(_ends(line, x)), Points(marked, "halo", [maths("A"), maths("B")])
-    return Plot(x, y, series, alt, width=76, height=40)
+    return Plot(x, y, series, alt, width=76, height=36)
 
 
 def zipf_plot(case: Case) -> Plot:
-    spots = [(math.log10(rank), math.log10(frequency)) for rank, frequency in _curve(case.corpus)[::2]]
+    spots = [(math.log10(rank), math.log10(frequency)) for rank, frequency in _curve(case.corpus)]
     x, y = Axis(maths(r"\log_{10} r"), 0, 5, range(6)), Axis(maths(r"\log_{10} f"), 0, 6, range(7))
     return _marked_line(x, y, spots, case.zipf_line, (case.zipf_logs[0], case.zipf_logs[-1]))
 
@@ -58,7 +59,7 @@ def whole_curve(corpus: Corpus) -> Plot:
         " run at frequency 1."
     )
     series = Points(_curve(corpus), name="counts"), Line(line, "dashed", name="fitted line")
-    return Plot(Axis("rank", 1, 10**5, log=True), Axis("frequency", 0.5, 10**6, log=True), series, alt, height=42)
+    return Plot(Axis("rank", 1, 10**5, log=True), Axis("frequency", 0.5, 10**6, log=True), series, alt, height=38)
 
 
 def fitted(points: Sequence[Spot], line: LogLine, across: str, up: str) -> Plot:

@@ -7,7 +7,7 @@ from .case import Case
 
 @given("passage")
 def passage(case: Case, p: Script) -> None:
-    p.ask("Here is an extract from the corpus. Punctuation is to be ignored.")
+    p.ask("Here is an extract, whose punctuation is to be ignored.")
     p.display("*{passage}*")
 
 

@@ -76,7 +76,9 @@ def spectrum(case: Case, p: Script) -> None:
     p.answer(of_types, marks=1, asks="the proportion of types that are hapax legomena")
     p.slip(of_types, frac(once, tokens), "divided by the tokens, where the types are needed")
     if p.marks == 4:
-        p.answer(probability("n_1/N", frac(once, tokens)), marks=1, asks="the proportion of tokens that are hapaxes")
+        p.answer(
+            probability("n_1/N", frac(once, tokens)), marks=1, asks="the proportion of tokens that are hapax legomena"
+        )
 
 
 @part("language-laws.zipf", SETUP, marks=(2, 3), gives=["zipf_law"], weight=1.5)
@@ -84,12 +86,12 @@ def state_zipf(case: Case, p: Script) -> None:
     p.ask(
         r"""State Zipf's law, in the form that has a constant $k$, an exponent $\alpha$ and a rank shift
         $@{shift_symbol:tex}$, and define its variables $f$ and $r$.{more}""",
-        more=" What is the shift for?" * (p.marks == 3),
+        more=" What does it imply about common and rare words?" * (p.marks == 3),
     )
     p.point(r"The law is $f = k/(r + @{shift_symbol:tex})^\alpha$.")
     p.point("$f$ is a word's frequency, and $r$ its rank when the types are sorted with the commonest at rank~1.")
     if p.marks == 3:
-        p.point("The shift flattens the curve at the first few ranks, which the unshifted law fits badly.")
+        p.point("A few very common types make up much of any text, while most types are rare.")
     p.point(r"The parameters depend on the language and the corpus; $\alpha$ is near 1 for English.")
 
 
@@ -107,7 +109,9 @@ def zipf_rule_of_thumb(case: Case, p: Script) -> None:
     p.work(k)
     predicted, place = positive(f"f({other})", k / other, "k/r"), positive("r", k / fewer, "k/f")
     p.answer(predicted, place, marks=2, asks=["the frequency at rank {other}", "the rank for {fewer} occurrences"])
-    p.slip(predicted, frac(frequency, other), "taken the word's frequency for $k$, as if its rank were 1")
+    p.slip(
+        predicted, laws.as_decimal(frac(frequency, other)), "taken the word's frequency for $k$, as if its rank were 1"
+    )
 
 
 @part("language-laws.heaps", SETUP, marks=(2, 3), gives=["heaps_law"], weight=1.5)
@@ -115,10 +119,10 @@ def state_heaps(case: Case, p: Script) -> None:
     p.ask(
         r"""State Heaps' law, with a constant $K$ and an exponent $\beta$, and define its variables $|V|$ and
         $N$.{more}""",
-        more=" How does it look on log–log axes?" * (p.marks == 3),
+        more=" Why can the exponent not exceed 1?" * (p.marks == 3),
     )
     p.point(r"The law is $|V| = KN^\beta$.")
     p.point("$N$ is the number of tokens (running words), and $|V|$ the number of types (distinct words) among them.")
     if p.marks == 3:
-        p.point(r"On log–log axes it is a rising straight line, with slope $\beta$ and intercept $\log K$.")
+        p.point("With an exponent above 1, a long enough text would have more types than tokens.")
     p.point(r"The exponent lies between 0 and 1, and is near $\frac{1}{2}$ for English.")

@@ -173,7 +173,7 @@ def _zipf_predict(data: Data, p: Script) -> Results:
     check(data.beta is None or data.beta > -1, "beta", "the rank shift must be above -1")
     law = Zipf(_positive(data, "k"), _exponent(data, "alpha"), data.beta.node if data.beta else None)
     p.explain(
-        r"Zipf's law is $f = k/(r + \beta)^\alpha$, here with $k = @{law.k}$, $\alpha = @{law.alpha}$ and $\beta = @b$.",
+        r"Zipf's law is $f = k/(r + \beta)^\alpha$, with $k = @{law.k}$, $\alpha = @{law.alpha}$ and $\beta = @b$.",
         law=law,
         b=law.shift or 0,
     )
@@ -208,7 +208,7 @@ def _ranked(data: Data, p: Script) -> list[Point]:
 def _samples(data: Data) -> list[Point]:
     points = _points(data, "tokens_types")
     check(all(v <= n for n, v in points), "tokens_types", "a sample has more types than tokens; give tokens first")
-    check(points[0][1] <= points[-1][1], "tokens_types", "the largest sample has fewer types than the smallest")
+    check(all(a[1] <= b[1] for a, b in pairwise(points)), "tokens_types", "the types fall as the tokens grow")
     return points
 
 
