@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from mlrd_author.engines.choice import typeset
 from mlrd_author.blocks import figures
+from mlrd_author.engines.choice import typeset
 from mlrd_author.solving.solution import solve
 
 FILES = sorted((Path(__file__).parent / "families" / "examples").glob("*.json"))

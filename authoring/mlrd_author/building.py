@@ -69,27 +69,31 @@ def build_papers(papers: Sequence[Paper], options: Options) -> list[Built]:
                 strict=True,
             )
         )
+    _, used, fallback = results["paper"]
     built = []
     for index, paper in enumerate(papers):
-        contents = {}
-        for side in SIDES:
-            contents[f"{side}.pdf"] = results[side][0][index]
-            contents[f"{side}.tex"] = folders.sealed(latex.standalone(bodies[side][index]))
-            if options.html:
-                from mlrd_author.writers.html import page
-
-                contents[f"{side}.html"] = page(documents[side][index]).encode()
-        contents["mark-scheme.json"] = msgspec.json.encode(paper) + b"\n"
-        contents["answers.txt"] = blank_sheet(paper).encode()
-        folder = options.out / paper.code
         with folders.staging(options.out) as staged:
-            for name, content in contents.items():
-                (staged / name).write_bytes(content)
-            kept = folders.publish(staged, folder)
-        written = tuple(folder / name for name in contents if folder / name not in kept)
-        _, used, fallback = results["paper"]
-        built.append(Built(paper.code, folder, written, used, remark or fallback, tuple(kept)))
+            for side in SIDES:
+                body = bodies[side][index]
+                (staged / f"{side}.pdf").write_bytes(results[side][0][index])
+                folders.write_sealed(staged / f"{side}.tex", (latex.opening(body), body, latex.END))
+                if options.html:
+                    from mlrd_author.writers.html import page
+
+                    (staged / f"{side}.html").write_text(page(documents[side][index]), encoding="utf-8")
+            (staged / "mark-scheme.json").write_bytes(msgspec.json.encode(paper) + b"\n")
+            (staged / "answers.txt").write_text(blank_sheet(paper), encoding="utf-8")
+            built.append(deliver(staged, options.out / paper.code, used, remark or fallback))
     return built
+
+
+def deliver(staged: Path, folder: Path, engine: Engine, remark: str) -> Built:
+    names = sorted(
+        (path.name for path in staged.iterdir()), key=lambda name: (not name.startswith("paper"), name[0] != "m", name)
+    )
+    kept = folders.publish(staged, folder)
+    written = tuple(folder / name for name in names if folder / name not in kept)
+    return Built(folder.name, folder, written, engine, remark, tuple(kept))
 
 
 def _build_batch(recipes: Sequence[Recipe], options: Options) -> list[Built]:

@@ -5,6 +5,7 @@ import importlib.util
 import os
 import sys
 import tomllib
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -92,7 +93,7 @@ def _read(folder: Path, package: str) -> Topic:
 def _families_in(folder: Path, package: str) -> Iterator[Topic]:
     """A bank is a family's own folder, or a folder of families."""
     if (folder / "topic.toml").is_file():
-        yield _read(folder, package or f"_bank_{folder.name.replace('.', '_')}")
+        yield _read(folder, package or f"_bank_{zlib.crc32(bytes(folder)):x}")
         return
     for path in sorted(folder.glob("*/topic.toml")):
         yield from _families_in(path.parent, package and f"{package}.{path.parent.name}")

@@ -33,6 +33,10 @@ LINES_PER_MARK = 2
 COURSES = {"mlrd": "Machine Learning and Real-world Data", "statistical-ml": "Statistical Machine Learning"}
 _SMALL_NUMBERS = ("", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _ACCURACY = "Show your working. Give numerical answers exactly or to three significant figures."
+_NOTICE = (
+    "This is a generated mock paper, for practice. It is not a paper of the University of Cambridge, "
+    "which has neither set nor approved it."
+)
 _GUIDANCE = (
     "Marks stand in brackets beside the step that earns them. Accept any equivalent form, and any value reached by "
     "working to three significant figures. Take marks for an error once: later steps that follow correctly from it "
@@ -165,8 +169,7 @@ def _cover(paper: Paper) -> list[Block]:
         plain("SPECIAL REQUIREMENTS", "bold") + plain("\u2003Calculator permitted", "emph"),
         *_how_to_check(paper),
     )
-    notice = "This is a generated mock paper, for practice. It is not a paper of the University of Cambridge, which has neither set nor approved it."
-    return [Title(banner, lines, cover=True), Notice(plain(notice, "bold"))]
+    return [Title(banner, lines, cover=True), Notice(plain(_NOTICE, "bold"))]
 
 
 def _worksheet_opening(paper: Paper) -> Iterator[Block]:

@@ -69,7 +69,7 @@ def _search(
     return None
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=128)
 def _public(order: Order) -> tuple[Drawn, Stream]:
     """The question that the seed alone gives. It settles the structure for a whole class."""
     family = order.topic.family

@@ -4,7 +4,7 @@ import hashlib
 import signal
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,16 +13,29 @@ from mlrd_author.errors import InputError
 _SEAL = b"% Edit freely: a rebuild keeps a file that no longer matches this checksum. "
 
 
-def sealed(tex: str) -> bytes:
-    """LaTeX under a comment that shows, later, whether anyone has edited it."""
-    body = tex.encode()
-    return _SEAL + hashlib.sha256(body).hexdigest()[:16].encode() + b"\n" + body
+def _seal(checksum: str) -> bytes:
+    return _SEAL + checksum[:16].encode() + b"\n"
+
+
+def write_sealed(path: Path, pieces: Iterable[str]) -> None:
+    """Write LaTeX under a comment that shows, later, whether anyone has edited it."""
+    checksum = hashlib.sha256()
+    with path.open("wb") as file:
+        file.write(_seal(checksum.hexdigest()))
+        for piece in map(str.encode, pieces):
+            checksum.update(piece)
+            file.write(piece)
+        file.seek(0)
+        file.write(_seal(checksum.hexdigest()))
 
 
 def _is_users_work(old: Path, new: Path) -> bool:
-    if not old.is_file() or old.suffix not in (".tex", ".txt") or (content := old.read_bytes()) == new.read_bytes():
+    if not old.is_file() or old.suffix not in (".tex", ".txt"):
         return False
-    return old.suffix == ".txt" or content != sealed(content.partition(b"\n")[2].decode(errors="replace"))
+    if old.suffix == ".txt":
+        return old.read_bytes() != new.read_bytes()
+    with old.open("rb") as file:
+        return file.readline() != _seal(hashlib.file_digest(file, "sha256").hexdigest())
 
 
 @contextmanager

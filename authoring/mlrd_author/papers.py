@@ -26,11 +26,12 @@ def _mock_picks(seed: int) -> tuple[Pick, ...]:
 
 
 def orders(recipe: Recipe) -> Iterator[Order]:
-    places: Counter[Pick] = Counter()
+    places: Counter[Order] = Counter()
     for pick in recipe.picks or _mock_picks(recipe.seed):
         seed = recipe.seed if pick.seed is None else pick.seed
-        yield Order(catalogue.topic(pick.topic), seed, pick.difficulty or recipe.difficulty, pick.skill, places[pick])
-        places[pick] += 1
+        order = Order(catalogue.topic(pick.topic), seed, pick.difficulty or recipe.difficulty, pick.skill)
+        yield replace(order, place=places[order])
+        places[order] += 1
 
 
 def _key(question: Question) -> list[str]:
@@ -72,8 +73,8 @@ def make(recipe: Recipe) -> Paper:
         answer=recipe.answer or (len(questions) if recipe.picks else MOCK_ANSWER),
         questions=tuple(questions),
         examples=tuple(_examples(wanted, questions, recipe.secret)) if recipe.examples else (),
-        title=recipe.title,
-        rubric=recipe.rubric,
+        title=" ".join(recipe.title.split()),
+        rubric=" ".join(recipe.rubric.split()),
         checkable=stem is not None,
         student=recipe.student,
     )
@@ -85,7 +86,8 @@ def from_code(code: str) -> Paper:
     paper = make(recipe)
     if not paper.code.endswith("-" + expected):
         raise InputError(
-            f"the code {code.strip()} does not match the paper that version {__version__} draws: it is mistyped, or from "
-            "another version. Use the paper's mark-scheme.json, or the version printed at the foot of its pages"
+            f"the code {code.strip()} does not match the paper that version {__version__} draws: "
+            "it is mistyped, or from another version. Use the paper's mark-scheme.json, "
+            "or the version printed at the foot of its pages"
         )
     return paper

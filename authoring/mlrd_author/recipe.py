@@ -13,7 +13,7 @@ from mlrd_author.model import DIFFICULTIES, Difficulty, Student, Style
 
 LARGEST_SEED = 10**12 - 1
 MOST_QUESTIONS = 100
-LONGEST_CODE = 60
+LONGEST_CODE, LONGEST_TITLE, LONGEST_RUBRIC = 60, 200, 2000
 HASH_LENGTH = 5
 # Crockford's alphabet leaves out the letters that are mistaken for digits.
 _CROCKFORD = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", "0123456789ABCDEFGHJKMNPQRSTVWXYZ")
@@ -58,6 +58,11 @@ class Recipe:
                 raise InputError(f"a seed is a whole number from 0 to {LARGEST_SEED}, not {str(seed)[:40]}")
         if self.difficulty not in DIFFICULTIES:
             raise InputError(f"the difficulty is easy, standard or hard, not {self.difficulty!r}")
+        for name, text, limit in (("title", self.title, LONGEST_TITLE), ("rubric", self.rubric, LONGEST_RUBRIC)):
+            if len(text) > limit:
+                raise InputError(f"the {name} is longer than {limit} characters")
+            if odd := re.search(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]", text):
+                raise InputError(f"the {name} holds U+{ord(odd[0]):04X}, which cannot be printed")
         if len(self.picks) > MOST_QUESTIONS:
             raise InputError(f"a paper holds at most {MOST_QUESTIONS} questions, not {len(self.picks)}")
 
@@ -78,7 +83,7 @@ def picks_from(names: str | Iterable[str], *, skills: bool = False) -> tuple[Pic
             picks += [Pick(topic.id, skill)] * int(count or 1)
         else:
             picks += [Pick(topic.id) for topic in catalogue.expand(name) for _ in range(int(count or 1))]
-    if not picks and names != ():
+    if not picks:
         raise InputError(f"no {'skill' if skills else 'topic'} is named; `mlrd-author topics` lists them")
     return tuple(picks)
 

@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from mlrd_author.cli import authors, papers, students
+from mlrd_author.cli import authors, doctor, export, papers, solve, students
 from mlrd_author.errors import BuildError, InputError
 from mlrd_author.version import __version__
 
@@ -26,7 +26,7 @@ def main() -> None:
     """Fresh Tripos-style machine-learning papers, with exact mark schemes."""
 
 
-for module in (papers, students, authors):
+for module in (papers, students, solve, export, authors, doctor):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             main.add_command(command)

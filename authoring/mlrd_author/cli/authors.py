@@ -1,16 +1,18 @@
 """Commands for people who write families."""
 
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import click
 
 from mlrd_author.cli import common
+from mlrd_author.errors import InputError
 
 _FAULTS_SHOWN = 12
 
 
-@click.command(epilog="\b\nExamples:\n  mlrd-author stress hmm --count 300\n  mlrd-author stress --count 40 --typeset")
+@click.command(epilog=common.examples("stress hmm --count 300", "stress --count 40 --typeset"))
 @click.argument("topic", default="all")
 @click.option(
     "--count",
@@ -48,3 +50,31 @@ def stress(topic: str, count: int, typeset: bool, seed: int | None, difficulty: 
             click.echo(f"  and {len(faults) - _FAULTS_SHOWN} more faults")
         status |= bool(faults)
     return status
+
+
+@click.command(epilog=common.examples("new screening", "show --bank screening --topics screening --seed 1 --answers"))
+@click.argument("name")
+@click.option("--out", type=click.Path(path_type=Path), default=".", metavar="DIR", help="[default: here]")
+def new(name: str, out: Path) -> None:
+    """Start a family of your own, in the folder NAME."""
+    import re
+
+    from mlrd_author import catalogue, folders
+
+    folder = out / name
+    topic = catalogue.tidy(folder.name)
+    if not re.fullmatch("[a-z][a-z0-9-]{0,39}", topic):
+        raise InputError(
+            f"a family's name is up to 40 letters, digits and hyphens, starting with a letter, not {name!r}"
+        )
+    taken = [word for each in catalogue.topics().values() for word in (each.id, each.code)]
+    if {topic, re.sub("[^a-z]", "", topic)} & {*taken, *catalogue.ALIASES, *catalogue.RESERVED}:
+        raise InputError(f"the name {topic!r} is taken")
+    if folder.exists():
+        raise InputError(f"{folder} exists already")
+    with folders.staging(folder.parent) as staged:
+        for source in (Path(catalogue.__file__).parent / "starter").glob("*.*"):
+            (staged / source.name).write_bytes(source.read_bytes().replace(b'"starter', f'"{topic}'.encode()))
+        folders.publish(staged, folder)
+    click.echo(folder)
+    common.tell(f"Try: mlrd-author show --bank {folder} --topics {topic} --seed 1 --answers")

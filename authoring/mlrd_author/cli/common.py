@@ -86,3 +86,15 @@ def progress(description: str, total: int) -> Iterator[Callable[[int], None]]:
         task = bar.add_task(description, total=total)
         bar.refresh()
         yield lambda done: bar.update(task, advance=done, refresh=True)
+
+
+def examples(*commands: str) -> str:
+    return "\b\nExamples:\n" + "\n".join(f"  mlrd-author {command}" for command in commands)
+
+
+def fresh_seed() -> int:
+    import secrets
+
+    chosen = secrets.randbelow(100_000)
+    tell(f"No --seed was given, so this is seed {chosen}.")
+    return chosen

@@ -20,7 +20,8 @@ DEBIAN_PACKAGES = "texlive-latex-base texlive-latex-recommended texlive-pictures
 TIMEOUT = 300
 _FLAGS = ("-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape")
 _MISSING = re.compile(
-    r"File [`'](\S+)' not found|Font \S+=(\S+).* not loadable|I can't find (?:the format )?file [`'](\S+)'|Font (\S+) at \d+ not found"
+    r"File [`'](\S+)' not found|Font \S+=(\S+).* not loadable|"
+    r"I can't find (?:the format )?file [`'](\S+)'|Font (\S+) at \d+ not found"
 )
 _FAULT = re.compile(r"^(?:Overfull.*|Missing character.*)", re.MULTILINE)
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from mlrd_author.blocks import Prose
 from mlrd_author.maths.parse import FRACTIONS, Tree, parse
 
-_POINT = 0.3515  # Millimetres.
+MILLIMETRES_PER_POINT = 0.3515
 NORMAL_POINTS, SMALL_POINTS = 10, 9
 _EMS = {
     character: width
@@ -49,5 +49,5 @@ def measure(prose: Prose, small: bool = False) -> tuple[float, float]:
         else (_ems(run.text) * (1.15 if run.kind == "bold" else 1), 0.85)
         for run in prose.runs
     ]
-    em = _POINT * (SMALL_POINTS * 1.03 if small else NORMAL_POINTS)
+    em = MILLIMETRES_PER_POINT * (SMALL_POINTS * 1.03 if small else NORMAL_POINTS)
     return em * sum(width for width, _ in sizes), em * max((height for _, height in sizes), default=0)

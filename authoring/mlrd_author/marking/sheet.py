@@ -1,15 +1,16 @@
 """The answers file: written blank with a paper, and read back filled in."""
 
+import itertools
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from mlrd_author.errors import InputError
 from mlrd_author.marking.reading import how_to_type
 from mlrd_author.model import Paper
 
-_CODE = re.compile(r"^[\s\"]*#\s*paper:?\s+([\w.-]+)", re.IGNORECASE | re.MULTILINE)
+_CODE = re.compile(r"^[\s\"]*#\s*paper:?[ \t]+\(?((?:\d+|p)-[\w.-]*\w)", re.IGNORECASE | re.MULTILINE)
 _LINE = re.compile(
     r"(?:q\.?\s*)?(\d{1,3})\s*\(?([a-h])\)?\s*\(?([ivx]*)\)?\s*[.,]?\s*(\d{1,3})(?:\s*[=:;\t]\s*|,\s*|\s+|$)(.*)",
     re.IGNORECASE,
@@ -25,21 +26,40 @@ class Sheet:
     skipped: tuple[str, ...]
 
 
-def _blank_lines(paper: Paper) -> Iterator[str]:
-    yield f"# Paper {paper.code}"
-    yield "# Type each answer after its = sign: 3/8, 0.375, 1.5e-3 and sqrt(13) all work."
-    yield "# Give decimals to three significant figures. Leave out whatever you did not attempt."
-    for question in paper.questions:
-        for part in (part for part in question.parts if part.answers):
-            yield from ("", f"# Question {question.number} {part.label}")
-            for answer in part.answers:
-                hint = "" if answer.kind == "number" else f" [{how_to_type(answer)}]"
-                yield from textwrap.wrap(answer.asks + hint, 100, initial_indent="# ", subsequent_indent="#   ")
-                yield f"{answer.label} = "
+def prompts(paper: Paper) -> dict[str, str]:
+    """What each label asks for, and how to type it."""
+    answers = (answer for question in paper.questions for part in question.parts for answer in part.answers)
+    return {answer.label: answer.asks + f" [{how_to_type(answer)}]" * (answer.kind != "number") for answer in answers}
+
+
+def sheet_text(code: str, asked: Mapping[str, str]) -> str:
+    lines = [
+        f"# Paper {code or '(put the identifier from the foot of your sheet here)'}",
+        "# Type each answer after its = sign, as a fraction, a decimal or a short expression.",
+        "# Give decimals to three significant figures. Leave out whatever you did not attempt.",
+    ]
+    for _, labels in itertools.groupby(asked, lambda label: label.partition(".")[0]):
+        lines.append("")
+        for label in labels:
+            lines += [*textwrap.wrap(asked[label], 100, initial_indent="# ", subsequent_indent="#   "), f"{label} = "]
+    return "\n".join(lines) + "\n"
 
 
 def blank_sheet(paper: Paper) -> str:
-    return "\n".join(_blank_lines(paper)) + "\n"
+    return sheet_text(paper.code, prompts(paper))
+
+
+def stray_lines(sheet: Sheet, paper: Paper) -> list[str]:
+    """Whatever in a file was not marked, so that nothing is dropped in silence."""
+    known = prompts(paper)
+    return [
+        *sheet.skipped,
+        *(
+            f"{label}, which this paper does not ask"
+            for label, text in sheet.typed.items()
+            if text and label not in known
+        ),
+    ]
 
 
 def read_sheet(text: str, name: str) -> Sheet:

@@ -14,7 +14,7 @@ LONGEST_SUM = 14  # Terms; longer sums and products are abridged.
 _WIDEST_FRACTION = 52  # Printed characters; a wider one is set in line, where it can break.
 _MARKUP = re.compile(r"\\left|\\right|\\frac|\\text|[\s{}^_]|(?<=\\[a-z])[a-z]+")
 _RELATIONS = {"<": ("<", r"\ge"), "<=": (r"\le", ">"), ">": (">", r"\le"), ">=": (r"\ge", "<")}
-_FENCES = {"abs": (r"|", r"|"), "floor": (r"\lfloor ", r"\rfloor "), "ceil": (r"\lceil ", r"\rceil ")}
+_FENCES = {"abs": (r"\lvert ", r"\rvert "), "floor": (r"\lfloor ", r"\rfloor "), "ceil": (r"\lceil ", r"\rceil ")}
 
 
 def _wide(latex: str) -> bool:

@@ -9,7 +9,7 @@ from mlrd_solvers import decimals
 FIGURES = 3
 _SHORT_DECIMAL = 6  # Significant figures that a decimal may have and still be printed whole.
 _SHORT_FRACTION = 10**5
-_PRINTABLE_FRACTION = 10**12
+_PRINTABLE_FRACTION = 10**9
 
 
 def long_form(number: Any) -> Decimal:
@@ -74,7 +74,7 @@ def exact_latex(number: Any, in_decimals: bool, limit: int = _PRINTABLE_FRACTION
         return decimal_latex(rounded(number, _SHORT_DECIMAL))
     if in_decimals and ends_within(number, 10):
         return decimal_latex(rounded(number, 10)) if limit > _SHORT_FRACTION else None
-    return fraction_latex(number) if _fits(number, limit) else None
+    return fraction_latex(number) if _fits(number, _SHORT_FRACTION if in_decimals else limit) else None
 
 
 def value_latex(number: Any, in_decimals: bool) -> str:

@@ -17,7 +17,7 @@ def _bracketed(text: str) -> str:
 
 
 def _script(tree: Tree, sign: str, small: dict[str, str]) -> str:
-    text = _text(tree)
+    text = tree_text(tree)
     tight = text.replace(" ", "")
     if all(character in small for character in tight):
         return "".join(small[character] for character in tight)
@@ -35,8 +35,10 @@ def _needs_space(head: Tree, item: Tree, text: str, piece: str) -> bool:
 def _row(items: tuple[Tree, ...]) -> str:
     text, previous = "", NO_ITEM
     for item in items:
-        piece = _text(item)
-        unary = previous.kind in ("operator", "none") or (previous.kind == "symbol" and previous.text in "([{,")
+        piece = tree_text(item)
+        unary = previous.kind in ("operator", "none", "space") or (
+            previous.kind == "symbol" and previous.text in "([{,⌈⌊"
+        )
         head = previous.children[0] if previous.kind == "script" else previous
         if item.kind == "operator" and not (unary and piece in "−+±"):
             piece = f" {piece} "
@@ -51,33 +53,33 @@ def _row(items: tuple[Tree, ...]) -> str:
 NO_ITEM = Tree("none")
 
 
-def _text(tree: Tree) -> str:
+def tree_text(tree: Tree) -> str:
     kind, children = tree.kind, tree.children
     match kind:
         case "group":
             return _row(children)
         case "fence":
-            return "".join(map(_text, children))
+            return "".join(map(tree_text, children))
         case "script":
-            return _text(children[0]) + _script(children[1], "_", _LOWERED) + _script(children[2], "^", _RAISED)
+            return tree_text(children[0]) + _script(children[1], "_", _LOWERED) + _script(children[2], "^", _RAISED)
         case "frac" | "tfrac" | "dfrac":
-            return "/".join(_bracketed(_text(child)) for child in children)
+            return "/".join(_bracketed(tree_text(child)) for child in children)
         case "binom":
-            return f"C({_text(children[0])}, {_text(children[1])})"
+            return f"C({tree_text(children[0])}, {tree_text(children[1])})"
         case "sqrt":
-            return "√" + _bracketed(_text(children[0]))
+            return "√" + _bracketed(tree_text(children[0]))
         case "boxed":
-            return f"⟦{_text(children[0])}⟧"
+            return f"⟦{tree_text(children[0])}⟧"
         case "space":
             return "" if tree.text == "!" else " "
         case "pmatrix" | "bmatrix" | "cases":
-            return "[" + "; ".join(", ".join(map(_text, row.children)) for row in children) + "]"
-    return _text(children[0]) + _ACCENTS.get(kind, "") if children else tree.text
+            return "[" + "; ".join(", ".join(map(tree_text, row.children)) for row in children) + "]"
+    return tree_text(children[0]) + _ACCENTS.get(kind, "") if children else tree.text
 
 
 @lru_cache(maxsize=8192)
 def formula_text(latex: str) -> str:
-    return _text(parse(latex))
+    return tree_text(parse(latex))
 
 
 def text_of(prose: Prose) -> str:

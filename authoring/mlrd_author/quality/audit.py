@@ -25,7 +25,7 @@ from mlrd_author.blocks import (
 from mlrd_author.compose import question_blocks, solution_blocks
 from mlrd_author.drawing import Drawn
 from mlrd_author.engines.characters import beyond_pdftex
-from mlrd_author.marking.marker import EARNS, mark_question
+from mlrd_author.marking.marker import Marked, mark_question
 from mlrd_author.maths.parse import parse
 from mlrd_author.maths.to_text import text_of
 from mlrd_author.model import Question
@@ -35,9 +35,12 @@ _ENGLISH = {
     "a doubled word": r"\b(?!had|that)([a-z]{2,}) \1\b(?!-)",
     "a space before punctuation": r"[a-z] [,.;?](?: |$)",
     "doubled punctuation": r"[.,;:?] ?[,;:]|(?<!\.)\.\.(?!\.)",
-    "the wrong article": r"(?:^A| a) (?!uni|us[eua]|eu|one\b|and\b|or\b|is\b|in\b|at\b|as\b)[aeiou][a-z]|\b[Aa]n (?!hour|honest|heir)[b-df-hj-np-tv-z][a-z]",
-    "a plural after one": r"(?<![\d.,/:–-])(?<!and )(?<!to )(?<!or )\b1 (?:marks|points|items|times|words|tokens|types|edges|nodes|pairs|paths|steps|days|ties)\b",
-    "American spelling": r"\b(?:neighbor|behavior|color|favor|center|labeled|labeling|modeled|modeling|analyze)|(?<=[a-z]{3})iz(?:e[sd]?|ing|ations?)\b",
+    "the wrong article": r"(?:^A| a) (?!uni|us[eua]|eu|one\b|and\b|or\b|is\b|in\b|at\b|as\b)[aeiou][a-z]|"
+    r"\b[Aa]n (?!hour|honest|heir)[b-df-hj-np-tv-z][a-z]",
+    "a plural after one": r"(?<![\d.,/:–-])(?<!and )(?<!to )(?<!or )\b1 "
+    r"(?:marks|points|items|times|words|tokens|types|edges|nodes|pairs|paths|steps|days|ties)\b",
+    "American spelling": r"\b(?:neighbor|behavior|color|favor|center|labeled|labeling|modeled|modeling|analyze)|"
+    r"(?<=[a-z]{3})iz(?:e[sd]?|ing|ations?)\b",
 }
 
 
@@ -73,18 +76,22 @@ def _text_faults(question: Question) -> Iterator[str]:
     yield from (f"in a figure, {fault} ({figure.alt[:40]})" for figure in figures(blocks) for fault in figure.faults)
 
 
+def _mismarked(marked: Marked) -> str:
+    return f"{marked.answer.asks!r} is marked {marked.verdict}: {marked.typed[:60]} {marked.note}"
+
+
 def _marking_faults(question: Question) -> Iterator[str]:
     answers = [answer for part in question.parts for answer in part.answers]
     exact = {answer.label: answer.exact for answer in answers}
     for name, typed in (("exact", exact), ("printed", {answer.label: answer.shown for answer in answers})):
         for marked in (marked for part in mark_question(question, typed) for marked in part.answers):
             if marked.verdict != "correct":
-                yield f"the {name} answer to {marked.answer.asks!r} is marked {marked.verdict}: {marked.typed[:60]} {marked.note}"
+                yield f"the {name} answer to {_mismarked(marked)}"
     for turn in range(max((len(answer.slips) for answer in answers), default=0)):
         typed = {answer.label: answer.slips[turn].value for answer in answers if turn < len(answer.slips)}
         for marked in (marked for part in mark_question(question, typed) for marked in part.answers):
-            if marked.typed and marked.verdict not in ("slip", EARNS[1]):
-                yield f"a slip in {marked.answer.asks!r} is marked {marked.verdict}: {marked.typed[:60]} {marked.note}"
+            if marked.typed and marked.verdict not in ("slip", "follow-through"):
+                yield f"a slip in {_mismarked(marked)}"
     for part in question.parts:
         asks = [answer.asks for answer in part.answers]
         if len(set(asks)) < len(asks):

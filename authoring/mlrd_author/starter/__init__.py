@@ -1,1 +1,1 @@
-"""A small family to start from. `mlrd-author new` copies this folder."""
+"""A small family of questions on screening tests."""

@@ -31,6 +31,7 @@ from mlrd_author.blocks import (
     Title,
     Working,
 )
+from mlrd_author.engines.characters import beyond_pdftex
 from mlrd_author.figures.metrics import NORMAL_POINTS, SMALL_POINTS
 from mlrd_author.maths.parse import parse
 from mlrd_author.writers.flow import holds_to_next
@@ -243,5 +244,9 @@ def preamble() -> str:
     return source[: source.rindex(BEGIN.strip())]
 
 
-def standalone(body: str) -> str:
-    return preamble() + BEGIN + body + END
+def opening(text: str) -> str:
+    """What goes above the sheets in a `.tex` file. It compiles even if the text is beyond pdfTeX."""
+    beyond = [f"{ord(character):04X}" for character in beyond_pdftex(text)]
+    remark = "% pdfTeX has no glyph for these characters, so it prints their numbers.\n" * bool(beyond)
+    stand_ins = "".join(f"\\DeclareUnicodeCharacter{{{number}}}{{[U+{number}]}}\n" for number in beyond)
+    return preamble() + remark + stand_ins + BEGIN

@@ -77,7 +77,8 @@ def _shape(shape: Shape, height: float) -> str:
 
     if isinstance(shape, Label):
         size = SMALL_POINTS if shape.small else NORMAL_POINTS
-        return f"inscribe({_SIDES[shape.anchor]}, {size}pt, {at(shape.at)}, {_flag(not shape.upright)}, {_flag(shape.backed)}, {_prose(shape.prose)})"
+        style = f"{_flag(not shape.upright)}, {_flag(shape.backed)}"
+        return f"inscribe({_SIDES[shape.anchor]}, {size}pt, {at(shape.at)}, {style}, {_prose(shape.prose)})"
     fill = "none" if shape.fill is None else shape.fill
     if isinstance(shape, Circle):
         return f'disc(pen({shape.width}, "{shape.dash}", 0), {fill}, {at(shape.centre)}, {shape.radius}mm)'

@@ -1,0 +1,1 @@
+"""Questions for other tools: Moodle quizzes and Anki decks."""

@@ -1,0 +1,1 @@
+"""The practice page, served to this machine alone."""
