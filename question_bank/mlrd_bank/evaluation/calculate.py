@@ -45,7 +45,7 @@ def _answer_scores(case: Case, p: Script, marks: int) -> None:
 def _ask_scores(p: Script, measures: str, marks: int) -> None:
     p.let(matrices=p.source("matrices", "matrices"))
     which = " Which system is better by $F_1$?" * (marks % 2)
-    p.ask("From {matrices}, calculate each system's " + measures + " for the class *{positive}*." + which)
+    p.ask("Using {matrices}, calculate each system's " + measures + " for the class *{positive}*." + which)
 
 
 @part("evaluation.metrics", CALCULATE, marks=(4, 5, 6, 7), needs=["matrices"], gives=SCORES, excludes=FOLDS)
@@ -102,13 +102,13 @@ def _run_sign_test(case: Case, p: Script, marks: int) -> None:
 
 
 def _sign_prompt(case: Case) -> str:
-    aim = "Before the data was seen, {owner} predicted that {leader} is better. " * (case.tails == 1)
-    return f"""{aim}Carry out a {{tailed}} sign test on {{counts}}, giving {tie_rule(case)}. State the resulting number
-        of trials $n$, the smaller of the two counts $k$, and the $p$-value. Is the result significant at the
+    aim = "{Owner} had predicted that {leader} is better. " * (case.tails == 1)
+    return f"""{aim}Carry out a {{tailed}} sign test on {{counts}}, giving {tie_rule(case)}. State the number of
+        trials $n$, the smaller count $k$ after sharing, and the $p$-value. Is it significant at the
         {{level:%}} level?"""
 
 
-@part("evaluation.sign-test", CALCULATE, marks=(4, 5, 6), needs=["signs"], gives=SIGNS, excludes=FOLDS)
+@part("evaluation.sign-test", CALCULATE, marks=(4, 5), needs=["signs"], gives=SIGNS, excludes=FOLDS)
 def sign_test_on_counts(case: Case, p: Script) -> None:
     p.ask(_sign_prompt(case), counts=p.source("signs", "counts"))
     _run_sign_test(case, p, p.marks)
@@ -124,15 +124,15 @@ def sign_test_on_counts(case: Case, p: Script) -> None:
     weight=1.5,
 )
 def sign_test_in_full(case: Case, p: Script) -> None:
-    p.subpart("State the null hypothesis of a sign test that has one trial for each {group}.", marks=1)
+    p.subpart("State the null hypothesis of a sign test over the {groups}.", marks=1)
     null_points(p)
-    p.subpart("Count the {groups} on which A is better, those on which B is better, and the ties.", marks=1)
+    p.subpart("Count A's wins, B's wins and the ties.", marks=1)
     count_signs(case, p, 1)
     p.subpart(_sign_prompt(case), marks=p.marks - 2, counts="these counts")
     _run_sign_test(case, p, p.marks - 2)
 
 
-@part("evaluation.cross-validation", CALCULATE, marks=(4, 5, 6), needs=["fold_scores"])
+@part("evaluation.cross-validation", CALCULATE, marks=(4, 5, 6), needs=["fold_scores"], weight=2)
 def fold_spread(case: Case, p: Script) -> None:
     a, b = (spread([dec(score) for score in row], tag) for row, tag in zip(case.fold_scores, SYSTEMS, strict=True))
     ask = """Calculate the mean and the variance of each system's accuracy over the $K = @fold_count$ folds, working in
@@ -157,12 +157,10 @@ def fold_spread(case: Case, p: Script) -> None:
             high=max(case.fold_scores[0]),
         )
         p.point("Every {item} is tested once, so the mean is a steadier estimate than any one fold's score.")
-        p.point(
-            "One split could have ranked the systems wrongly: {trailer} is ahead on some folds, but not on average."
-        )
+        p.point("One split could have ranked the systems wrongly: {trailer} is ahead on at least one fold.")
 
 
-@part("evaluation.permutation-test", CALCULATE, marks=(4, 5, 6, 7), needs=["fold_scores"], weight=1.3)
+@part("evaluation.permutation-test", CALCULATE, marks=(4, 5, 6, 7), needs=["fold_scores"], weight=3)
 def permutation(case: Case, p: Script) -> None:
     tails, level = fold_tails(case.fold_count), num("0.05")
     order = (case.leader, case.trailer) if tails == 1 else SYSTEMS
@@ -184,8 +182,8 @@ def permutation(case: Case, p: Script) -> None:
     marks = 3 + p.marks % 2
     p.subpart(
         """Of the $2^{@fold_count}$ ways to swap the systems' scores within folds, including swapping none, find the
-        number $s$ whose statistic is {reach}. (You need not list them all.) Give the $p$-value. Is the result
-        significant at the $5\\%$ level?""",
+        number $s$ whose statistic is {reach} as the observed one. Give the
+        $p$-value. Is it significant at the $5\\%$ level?""",
         marks=marks,
     )
     listed = list_extremes(p, test, "Folds")
@@ -210,6 +208,6 @@ def permutation(case: Case, p: Script) -> None:
         )
         p.point("Doubt: the folds' training sets overlap, so the differences are not independent, as the test assumes.")
         p.point(
-            "Or doubt: with only {arrangements} arrangements $p$ is coarse, and a small change on one fold can move it.",
+            "Or doubt: with only {arrangements} arrangements, a small change on one fold can move $p$ a long way.",
             arrangements=test.arrangements,
         )

@@ -17,32 +17,32 @@ from .workings import verdict
 # Each step of an experiment: done soundly, done with a leak, why that leaks, and the remedy.
 _STEPS = (
     (
-        "The {groups} were divided at random into three lots, whose {items} became the training, development and test sets.",
-        "The {items} of all the {groups} were shuffled together and dealt into training, development and test sets.",
-        "the same {groups} are in training and test, and {likeness}",
+        "The {groups} were shuffled and split into training, development and test sets.",
+        "The {items} were shuffled and split into training, development and test sets.",
+        "the same {groups} are in training and test, which matters because {likeness}",
         "split by {group}, so that each lies wholly in one set",
     ),
     (
-        "Features were extracted for every {item}, including {fair}.",
-        "Features were extracted for every {item}, including {giveaway}.",
+        "The features included {fair}.",
+        "The features included {giveaway}.",
         "that feature is a consequence of the label, and is not known when a new {item} must be classified",
         "use only what is known at the moment of the decision",
     ),
     (
-        "The {kept} features most strongly associated with the label in the training set were kept.",
-        "The {kept} features most strongly associated with the label in the whole collection were kept.",
+        "The {kept} features that best predict the training labels were kept.",
+        "The {kept} features that best predict the labels of all three sets were kept.",
         "the test labels helped to choose the features, so chance patterns in the test set are rewarded",
         "select features on the training set alone",
     ),
     (
-        "Of {tried:words} values for {setting}, the one that did best on the development set was chosen.",
-        "Of {tried:words} values for {setting}, the one that did best on the test set was chosen.",
+        "Of {tried:words} values for {setting}, the best on the development set was chosen.",
+        "Of {tried:words} values for {setting}, the best on the test set was chosen.",
         "the best of {tried:words} scores on the test set is partly luck, which will not recur",
         "tune on the development set, and use the test set once",
     ),
     (
-        "The system was retrained on the training and development sets together, and scored on the test set.",
-        "The system was retrained on all the labelled {items}, and scored on the test set.",
+        "The system was retrained on the first two sets, and scored on the third.",
+        "The system was retrained on all three sets, and scored on the third.",
         "the system was scored on {items} that it was trained on, which rewards memorising them",
         "keep the test set out of all training",
     ),
@@ -56,7 +56,7 @@ def baseline(case: Case, p: Script) -> None:
     a = case.systems[0]
     majority = probability(r"\text{accuracy}_{\text{baseline}}", (a.fp + a.tn) / case.size)
     beaten = members({system.tag: decide(majority, ">", system.accuracy) for system in case.systems})
-    p.ask("It is proposed that {owner} should use whichever classifier is the most accurate.")
+    p.ask("{Owner} proposes to use the most accurate classifier.")
     p.subpart(
         """Calculate the accuracy on the test set of A, of B, and of a baseline that always chooses the commoner
         class. Which of the two systems, if either, does the baseline beat?""",
@@ -81,18 +81,24 @@ def baseline(case: Case, p: Script) -> None:
     p.point("Report precision, recall or an $F$-measure for *{positive}*, which ignore the true negatives.")
 
 
-@part("evaluation.splits", CRITIQUE, marks=(4, 5), weight=0.6)
+@part(
+    "evaluation.splits",
+    CRITIQUE,
+    marks=(4, 5),
+    excludes=["pilot_matrix", "sign_test_in_full", "permutation"],
+    weight=1.3,
+)
 def leak(case: Case, p: Script) -> None:
     leaks = sorted(p.data.sample(range(len(_STEPS)), 2))
     p.let(kept=p.data.integer(3, 18) * 5, tried=p.data.integer(6, 12))
     p.ask(
-        """A supplier claims that a third system is {claim}% accurate on {items} from {groups} that it has never seen.
-        The claim rests on this experiment, on the supplier's own data.""",
+        """A supplier claims that a third system is {claim}% accurate on unseen {groups}, having tried it on many
+        {items} from each of several {groups} as follows.""",
         claim=dec(Fraction(p.data.integer(975, 997), 10)),
     )
     for index, step in enumerate(_STEPS):
         p.bullet(f"*Step {index + 1}.* {step[index in leaks]}")
-    p.ask("Two of the steps make the estimate too optimistic. Identify them, explain why, and say how to mend each.")
+    p.ask("Which two steps inflate the estimate? Explain why, and mend each.")
     numbers = [str(index + 1) for index in range(len(_STEPS))]
     faulty = name_set(r"\text{faulty steps}", [numbers[index] for index in leaks], numbers)
     p.answer(faulty, marks=1, asks="the numbers of the two faulty steps")
@@ -103,7 +109,7 @@ def leak(case: Case, p: Script) -> None:
     p.point("The supplier's test set is now spent: an honest figure needs fresh {items}, such as {owner}'s own.")
 
 
-@part("evaluation.ties", CRITIQUE, marks=(5, 6), needs=["signs", "p_value"], excludes=FOLDS, weight=2.5)
+@part("evaluation.ties", CRITIQUE, marks=(5, 6), needs=["signs", "p_value"], excludes=FOLDS, weight=1.5)
 def dropped_ties(case: Case, p: Script) -> None:
     dropped = sign_test(*case.signs, rule="drop", mark="'")
     lower = dropped.p(case.tails)
@@ -126,7 +132,7 @@ def dropped_ties(case: Case, p: Script) -> None:
     p.answer(
         name_set(r"\text{levels}", members(turned), LEVELS), marks=1, asks="the levels at which the verdicts differ"
     )
-    p.subpart("Which treatment of ties should {owner} use? Justify your answer.", marks=p.marks - 3)
+    p.subpart("How should ties be treated here, and why?", marks=p.marks - 3)
     p.point(
         "A tie is evidence that the systems are alike; dropping ties ignores {ties} of the {group_count} {groups}.",
         ties=case.signs[2],
@@ -134,9 +140,7 @@ def dropped_ties(case: Case, p: Script) -> None:
     p.point(
         "Sharing them is the cautious course: the same lead is spread over more trials, so Type~1 errors are rarer."
     )
-    p.point(
-        "Dropping them asks only who wins when the systems differ. That has more power, but hides how often they do."
-    )
+    p.point("Dropping them asks only who wins when the systems differ. That has more power, but hides how often.")
     p.point("The rule must be fixed beforehand: choosing the one that gives significance invalidates the test.")
 
 
@@ -169,8 +173,8 @@ def many_tries(case: Case, p: Script) -> None:
     threshold = 500 // tries  # In ten-thousandths.
     best = p.data.integer(2, threshold - 2) if p.data.chance() else p.data.integer(threshold + 3, 3 * threshold)
     p.let(tries=tries, best=dec(Fraction(best, 10_000)), system=p.shape.pick(SYSTEMS))
-    p.ask(r"""Hoping to improve System {system}, a student tries $m = @tries$ other values for {setting}. Each variant is
-        compared with the original on the test set, at the level $\alpha = 0.05$. The student reports only the best,
+    p.ask(r"""Hoping to improve System {system}, a student tries $m = @tries$ other values for {setting}. Each variant
+        is compared with the original on the test set, at the level $\alpha = 0.05$. The student reports only the best,
         which has $p = @best$.""")
     p.subpart(
         """Suppose that no variant really differs from the original, and that the tests are independent, each with
@@ -186,13 +190,11 @@ def many_tries(case: Case, p: Script) -> None:
     p.subpart("Criticise the student's procedure, and say what should have been done.", marks=2 + (p.marks > 4))
     p.point("Reporting one test of {tries} hides the search: readers will take the risk of a false positive to be 5%.")
     p.point("The test set has been used for tuning, so the chosen variant's score on it is optimistic.")
-    p.point("Choose {setting} on development data, and then run a single test on untouched {items}.")
-    p.point(
-        "Or report every test and correct the level, which is cautious here, as the variants' results are correlated."
-    )
+    p.point("Use development data to choose {setting}, and then run a single test on untouched {items}.")
+    p.point("Or report every test and correct the level (which is cautious, as the results are correlated).")
 
 
-@part("evaluation.cross-validation", CRITIQUE, marks=(4, 5, 6), excludes=[*SCORES, *SIGNS], weight=2)
+@part("evaluation.cross-validation", CRITIQUE, marks=(4, 5, 6), excludes=[*SCORES, *SIGNS], weight=2.5)
 def grouped_folds(case: Case, p: Script) -> None:
     letters = iter(p.data.shuffled("JKLMNPQRSTUV"))
     sizes = [p.data.split(5, p.data.integer(2, 3)) for _ in range(4)]

@@ -90,9 +90,14 @@ def _fold_scores(brief: Brief[Task], folds: int, accuracy: int) -> Rows:
     offsets = [brief.data.integer(-3, 3) for _ in range(folds)]
     while excess := sum(offsets):
         offsets[offsets.index(max(offsets) if excess > 0 else min(offsets))] -= 1 if excess > 0 else -1
-    centre = min(accuracy + brief.data.integer(-1, 2), 93)
-    ahead = tuple(centre + offset for offset in offsets)
-    return ahead, tuple(score - gap for score, gap in zip(ahead, _fold_gaps(brief, folds), strict=True))
+    gaps = _fold_gaps(brief, folds)
+    centre = min(accuracy + brief.data.integer(-1, 2), 92)
+    ahead = [centre + offset for offset in offsets]
+    # The gaps add to the variance of whichever system is derived from the other.
+    if brief.data.chance():
+        ahead = [score + gap - sum(gaps) // folds for score, gap in zip(ahead, gaps, strict=True)]
+    require(max(ahead) < 100, "accuracies below 100%")
+    return tuple(ahead), tuple(score - gap for score, gap in zip(ahead, gaps, strict=True))
 
 
 def draw(brief: Brief[Task]) -> Case:

@@ -12,7 +12,10 @@ from .calculate import each_system
 from .case import SYSTEMS, Case
 from .draw import three_class_matrix
 from .threads import FOLDS, SCORES
-from .workings import binomial_plot, counts_table, matrix_table, verdict
+from .workings import binomial_plot, counts_table, verdict
+
+# A reported p-value must suit the matrices: the least gap in F1, in hundredths, and a range of p, in thousandths.
+_PLAUSIBLE_P = ((13, (2, 20)), (8, (10, 44)), (5, (58, 200)), (2, (200, 550)), (0, (550, 900)))
 
 
 @part("evaluation.design", EXTEND, marks=(4, 5, 6), needs=["matrices"], excludes=FOLDS)
@@ -32,13 +35,13 @@ def costs(case: Case, p: Script) -> None:
     p.let(weight=weight, grave=kinds[0], slight=kinds[1])
     p.ask("""{Owner} now puts a price on errors: a {grave} costs {weight} units, a {slight} costs 1 unit, and a correct
         decision costs nothing.""")
-    p.subpart("Find each system's total cost on the test set. Which is cheaper?", marks=2)
+    p.subpart("Find each system's cost on the test set. Which is lower?", marks=2)
     p.answer(cost_a, cost_b, marks=1, asks=each_system("total cost"))
     for cost, grave, slight in ((cost_a, grave_a, slight_a), (cost_b, grave_b, slight_b)):
         p.slip(cost, grave + weight * slight, "exchanged the costs of the two kinds of error")
     cheaper = choice(r"\text{cheaper}", argmin({"A": cost_a, "B": cost_b}))
     p.answer(cheaper, marks=1, asks="the cheaper system")
-    p.subpart("At what cost $c$ of a {grave} would the two systems be equally good?", marks=2 - p.marks % 2)
+    p.subpart("At what cost $c$ of a {grave} would they be level?", marks=2 - p.marks % 2)
     p.explain(
         "The totals are equal when $@{ga}c + @sa = @{gb}c + @sb$.", ga=grave_a, sa=slight_a, gb=grave_b, sb=slight_b
     )
@@ -64,12 +67,11 @@ def f_beta(case: Case, p: Script) -> None:
     beta = num(p.data.pick(["2", "3"] if recall_matters else ["0.5", "0.2"]))
     a, b = (f_measure(rf"F_{{\beta,{each.tag}}}", each.precision, each.recall, beta) for each in case.systems)
     p.ask(
-        r"""{Owner} decides that one kind of error matters more than the other, and adopts this measure for the class
-        *{positive}*, where $P$ is precision, $R$ is recall and $\beta = @beta$:""",
+        r"""{Owner} now adopts $F_\beta = (1 + \beta^2)PR/(\beta^2 P + R)$ with $\beta = @beta$, where $P$ is the
+        precision and $R$ the recall for the class *{positive}*.""",
         beta=beta,
     )
-    p.display(r"$F_\beta = \dfrac{(1 + \beta^2)PR}{\beta^2 P + R}$")
-    p.subpart(r"Calculate $F_\beta$ for each system on the test set. Which is better by this measure?", marks=3)
+    p.subpart(r"Calculate each system's $F_\beta$. Which system is better?", marks=3)
     if not p.earlier(SCORES[0]):
         p.work(*(each.precision for each in case.systems), *(each.recall for each in case.systems))
     p.answer(a, b, marks=2, asks=each_system(r"$F_\beta$"))
@@ -82,7 +84,7 @@ def f_beta(case: Case, p: Script) -> None:
     p.subpart(r"Why does this value of $\beta$ suit the task?" + further, marks=p.marks - 3)
     task = case.scenario
     p.point(
-        "It favours {priority}, which is right because the worse error means that {harm}.",
+        "It favours {priority}, and rightly: each error that lowers {priority} means that {harm}.",
         harm=task.miss if recall_matters else task.false_alarm,
     )
     p.point(r"$F_\beta$ tends to $R$ as $\beta$ grows, and to $P$ as it falls to 0, so this value leans to {priority}.")
@@ -124,7 +126,7 @@ def rarer_class(case: Case, p: Script) -> None:
     p.point("Label unflagged {items} as well as flagged ones, or recall cannot be estimated.")
 
 
-@part("evaluation.averaging", EXTEND, marks=(5, 6), weight=0.9)
+@part("evaluation.averaging", EXTEND, marks=(5, 6), excludes=["leak", "pilot_matrix"])
 def averaging(case: Case, p: Script) -> None:
     labels = (case.scenario.negative, *case.scenario.kinds)
     rare = p.data.integer(6, max(case.positives // 4, 8))
@@ -141,21 +143,18 @@ def averaging(case: Case, p: Script) -> None:
     micros = {system: pooled(classes[system], rf"{system},\text{{micro}}").f1_from_counts for system in SYSTEMS}
     by_macro, by_micro = argmax(macros), argmax(micros)
     require(by_macro.result == bold != by_micro.result, "averages that rank the systems differently")
-    p.ask("""{Owner} now divides the class *{positive}* into *{kinds.0}* and *{kinds.1}*. Both systems are retrained, and
-        give these results on the test set.""")
-    for system in SYSTEMS:
-        p.show(matrix_table(labels, matrices[system], f"{system} says"))
+    p.ask("""{Owner} now divides the class *{positive}* in two. The retrained systems have these true positives, false
+        positives and false negatives.""")
+    p.show(*(counts_table(f"System {system}", labels, classes[system]) for system in SYSTEMS))
     p.subpart(
-        r"""For one class, $F_1 = 2\mathrm{TP}/(2\mathrm{TP} + \mathrm{FP} + \mathrm{FN})$. Calculate each system's
-        macro-averaged $F_1$ (the mean over the three classes) and its micro-averaged $F_1$ (from their pooled
-        counts).""",
-        marks=4,
+        r"""Using $F_1 = 2\mathrm{TP}/(2\mathrm{TP} + \mathrm{FP} + \mathrm{FN})$, calculate each system's
+        macro-averaged $F_1$ (the mean over classes) and its micro-averaged $F_1$.""",
+        marks=3,
     )
-    p.exhibit(*(counts_table(f"System {system}", labels, classes[system]) for system in SYSTEMS))
     p.work(*(each.f1_from_counts for system in SYSTEMS for each in classes[system]))
     p.answer(*macros.values(), marks=2, asks=each_system("macro-averaged $F_1$"))
-    p.explain("Each error is one class's false positive and another's false negative, so micro-$F_1$ is the accuracy.")
-    p.answer(*micros.values(), marks=2, asks=each_system("micro-averaged $F_1$"))
+    p.explain("The micro-average pools the counts. Each error is one FP and one FN, so it equals the accuracy.")
+    p.answer(*micros.values(), marks=1, asks=each_system("micro-averaged $F_1$"))
     for system in SYSTEMS:
         precision = macro("P", [each.precision for each in classes[system]])
         recall = macro("R", [each.recall for each in classes[system]])
@@ -164,14 +163,17 @@ def averaging(case: Case, p: Script) -> None:
         p.slip(macros[system], micros[system], "exchanged the two averages")
         p.slip(micros[system], macros[system], "exchanged the two averages")
     p.let(bold=bold, other=by_micro.result, rare=rare, found=[matrices[each][2][2] for each in (bold, by_micro.result)])
-    further = " Explain how the two averages come to rank the systems as they do." * (p.marks == 6)
-    p.subpart("Which system should {owner} use if every class matters equally, and why?" + further, marks=p.marks - 4)
-    p.point("System {bold}: the macro-average, on which it leads, gives every class the same weight.")
+    p.subpart(
+        "Which system should {owner} use if every class matters equally? Account for the rankings that you found.",
+        marks=p.marks - 3,
+    )
+    p.answer(choice(r"\text{system}", by_macro), marks=1, asks="the system to use if every class matters equally")
+    p.point("The macro-average gives each class the same weight, so one small class can decide it.")
     p.point("System {bold} finds {found.0} of the {rare} {items} in the class *{kinds.1}*, and {other} only {found.1}.")
-    p.point("The micro-average weighs every {item} alike, so it rewards {other}'s fewer errors on the {negative} ones.")
+    p.point("The micro-average weighs every {item} alike, so it rewards {other}'s fewer errors on {negative} ones.")
 
 
-@part("evaluation.errors-power", EXTEND, marks=(4, 5, 6), excludes=SCORES, weight=1.3)
+@part("evaluation.errors-power", EXTEND, marks=(4, 5, 6), excludes=SCORES, weight=0.9)
 def power(case: Case, p: Script) -> None:
     spare = p.shape.pick([1, 2])
     n = p.data.integer(7, 11) if spare == 1 else p.data.integer(10, 14)
@@ -180,17 +182,17 @@ def power(case: Case, p: Script) -> None:
     specificity = probability(r"\text{specificity}", 1 - size, r"1 - \alpha")
     detected = probability(r"\text{power}", chance_of_winning(n, n - spare, win))
     p.let(n=n, least=n - spare, win=win, system=p.shape.pick(SYSTEMS))
-    p.ask("""{Owner} plans a trial of an upgrade to System {system} on {n} new {groups}, scored so finely that there will
-        be no ties. The upgrade will be declared better if it beats the original on at least {least} of them. Take the
+    p.ask("""{Owner} plans a trial of an upgrade to System {system} on {n} new {groups}, scored so finely that there
+        will be no ties. The upgrade will be declared better if it beats the original on at least {least} of them. Take the
         {groups} to be independent.""")
-    p.subpart("Calculate the Type~1 error rate of this test, and its specificity.", marks=2)
+    p.subpart("Find the test's Type~1 error rate and its specificity.", marks=2)
     p.explain(r"If the two are equally good, the upgrade loses on at most {spare:words} with probability", spare=spare)
     p.answer(size, specificity, marks=2, asks=["the Type 1 error rate", "the specificity"])
     p.slip(size, 2 * size, "counted both tails, though only one leads to the declaration")
     p.slip(size, choose(n, spare) / num(2) ** n, "counted exactly {least} wins, not at least {least}")
     marks = 2 + p.marks % 2
     p.subpart(
-        "Suppose that the upgrade really wins on any {group} with probability {win}. Calculate the power of the test."
+        "Suppose that the upgrade wins on each {group} with probability {win}. Calculate the power of the test."
         + " Does it reach the customary 0.8?" * (marks == 3),
         marks=marks,
     )
@@ -213,11 +215,12 @@ def power(case: Case, p: Script) -> None:
         p.point("Use the size of each win, as a permutation test does, at the price of sensitivity to one odd {group}.")
 
 
-@part("evaluation.permutation-test", EXTEND, marks=(5, 6), excludes=FOLDS, weight=0.8)
+@part("evaluation.permutation-test", EXTEND, marks=(5, 6), excludes=FOLDS)
 def devise_permutation(case: Case, p: Script) -> None:
     rounds = p.data.pick([499, 999, 1999])
-    limit = (rounds + 1) // 20
-    extreme = p.data.integer(2, limit - 4) if p.data.chance() else p.data.integer(limit + 3, 4 * limit)
+    gap = abs(case.systems[0].f1 - case.systems[1].f1) * 100
+    low, high = next(band for least, band in _PLAUSIBLE_P if gap >= least)
+    extreme = p.data.integer(low * rounds // 1000, high * rounds // 1000)
     p_value = sampled_p(extreme, rounds)
     p.ask("{Owner} now asks whether the systems differ significantly in $F_1$, computed over the whole test set.")
     p.subpart(

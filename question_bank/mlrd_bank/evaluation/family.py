@@ -8,10 +8,10 @@ from .draw import draw
 
 
 def stem(case: Case, p: Script) -> None:
-    p.ask(case.scenario.story)
     p.ask(
-        """Two classifiers, A and B, have been built. The test set has {size} {items} with gold labels: {each} from
-        each of {group_count} {groups}. Most are {negative}.""",
+        case.scenario.story
+        + " Two systems, A and B, have a test set of {size} {items}, mostly {negative}: {each} from each of"
+        + " {group_count} {groups}.",
         each=case.size // case.group_count,
     )
 

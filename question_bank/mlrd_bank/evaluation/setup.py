@@ -10,7 +10,7 @@ from .givens import cells
 from .threads import FOLDS, SCORES, SIGNS
 
 
-@part("evaluation.splits", SETUP, marks=(3, 4), excludes=["fold_plan"], weight=0.6)
+@part("evaluation.splits", SETUP, marks=(3, 4), excludes=["fold_plan"], weight=0.4)
 def split_roles(case: Case, p: Script) -> None:
     test, development = p.data.pick([5, 10, 20]), p.data.pick([5, 10, 15, 20])
     training = count(r"\text{training set}", num(case.size) * (100 - num(test) - development) / test)
@@ -29,7 +29,7 @@ def split_roles(case: Case, p: Script) -> None:
     p.point("A score on data that guided any choice is optimistic, so the sets must not overlap.")
 
 
-@part("evaluation.cross-validation", SETUP, marks=(3, 4), excludes=[*SCORES, *SIGNS], weight=2)
+@part("evaluation.cross-validation", SETUP, marks=(3, 4), excludes=[*SCORES, *SIGNS], weight=2.5)
 def fold_plan(case: Case, p: Script) -> None:
     folds, each = case.fold_count, p.data.integer(10, 40) * 10
     rare = each * case.positives // case.size + p.data.integer(-2, 2)
@@ -63,7 +63,7 @@ def _matrix_grid(case: Case, p: Script, system: str, matrix: list[list[Step]], m
         p.slip(cell, other, "exchanged the false positives and the false negatives")
 
 
-@part("evaluation.confusion", SETUP, marks=(2, 3), gives=["tabulating"], excludes=[*FOLDS, "sign_test_in_full"])
+@part("evaluation.confusion", SETUP, marks=3, gives=["tabulating"], excludes=[*FOLDS, "sign_test_in_full"])
 def pilot_matrix(case: Case, p: Script) -> None:
     system, size = p.shape.pick("AB"), p.shape.pick([12, 14])
     wanted = p.data.split(p.data.integer(6, 9), 3)
@@ -72,23 +72,21 @@ def pilot_matrix(case: Case, p: Script) -> None:
     outputs = p.data.shuffled([kind for kind, number in kinds for _ in range(number)])
     said, gold = ([output[side] for output in outputs] for side in (0, 1))
     p.ask(
-        "As a first check, System {system} is run on {number} other {items} ($+$ is {positive}, $-$ is {negative}).",
+        "As a check, {system} is run on {number} other {items} ($+$ is {positive}, $-$ is {negative}).",
         system=system,
         number=size,
     )
     rows = [[name, *(p.say(f"${sign}$") for sign in signs)] for name, signs in (("Gold", gold), (system, said))]
     p.show(table(["", *range(1, size + 1)], rows))
-    further = " Which kind of error does it make more often?" * (p.marks == 3)
-    p.ask("Draw up the confusion matrix for these {items}, labelling both axes." + further)
+    p.ask("Draw up the confusion matrix, labelling both axes. Which kind of error is the commoner?")
     names = (TP, FP), (FN, TN)
     counts = tabulate("+-", gold, said)
     matrix = [[count(*cell) for cell in zip(*row, strict=True)] for row in zip(names, counts, strict=True)]
     p.explain("Either orientation will do, if the axes are labelled.")
     _matrix_grid(case, p, system, matrix, 2)
     p.effort(size)
-    if p.marks == 3:
-        commoner = argmax({"false positive": matrix[0][1], "false negative": matrix[1][0]})
-        p.answer(choice(r"\text{commoner error}", commoner), marks=1, asks="the commoner kind of error")
+    commoner = argmax({"false positive": matrix[0][1], "false negative": matrix[1][0]})
+    p.answer(choice(r"\text{commoner error}", commoner), marks=1, asks="the commoner kind of error")
 
 
 @part("evaluation.confusion", SETUP, marks=4, gives=["matrices", "tabulating"], excludes=[*FOLDS, *SIGNS], weight=2)
@@ -107,19 +105,17 @@ def reported_matrices(case: Case, p: Script) -> None:
         _matrix_grid(case, p, system.tag, cells(system), 2)
 
 
-@part("evaluation.metrics", SETUP, marks=(2, 3), excludes=[*FOLDS, *SIGNS, "f_beta", "costs"], weight=2)
+@part("evaluation.metrics", SETUP, marks=(2, 3), excludes=[*FOLDS, *SIGNS, "f_beta", "costs"], weight=4)
 def define_metrics(case: Case, p: Script) -> None:
     define = "Define precision and recall for the class *{positive}*, in terms of {items}."
     if p.marks == 3:
         p.subpart(define, marks=2)
     else:
         p.ask(define)
-    p.point("Precision is the share of the {items} that a system flags that really are {positive}.")
-    p.point("Recall is the share of the {items} that really are {positive} that the system flags.")
-    p.point(
-        r"""Or in symbols, with the counts explained: $P = \mathrm{TP}/(\mathrm{TP} + \mathrm{FP})$ and
-        $R = \mathrm{TP}/(\mathrm{TP} + \mathrm{FN})$."""
-    )
+    p.let(tp=TP, fp=FP, fn=FN)
+    p.point("Precision is the share of flagged {items} that are {positive}: $@{tp:tex}/(@{tp:tex} + @{fp:tex})$.")
+    p.point("Recall is the share of truly {positive} {items} that are flagged: $@{tp:tex}/(@{tp:tex} + @{fn:tex})$.")
+    p.point("Neither uses the true negatives: the many {negative} {items} that are rightly left alone.")
     if p.marks == 3:
         task = case.scenario
         grave, slight = (task.miss, task.false_alarm)[:: 1 if task.priority == "recall" else -1]
@@ -150,11 +146,11 @@ def null_points(p: Script) -> None:
 @part(
     "evaluation.sign-test",
     SETUP,
-    marks=(2, 3, 4),
+    marks=(3, 4),
     needs=["group_errors"],
     gives=["signs"],
     excludes=[*SCORES, *FOLDS],
-    weight=3,
+    weight=4.5,
 )
 def sign_counts(case: Case, p: Script) -> None:
     p.ask("The systems are to be compared by a sign test, with one trial for each {group}.")
@@ -162,9 +158,8 @@ def sign_counts(case: Case, p: Script) -> None:
         "State the null hypothesis{more}.", marks=1 + (p.marks == 4), more=", and what it implies" * (p.marks == 4)
     )
     null_points(p)
-    marks = min(p.marks - 1, 2)
-    p.subpart("On how many {groups} is A better, on how many is B better, and on how many do they tie?", marks=marks)
-    count_signs(case, p, marks)
+    p.subpart("Count A's wins, B's wins and the ties.", marks=2)
+    count_signs(case, p, 2)
 
 
 @part("evaluation.errors-power", SETUP, marks=(2, 3), excludes=[*SCORES, "fold_spread", "power"], weight=1.5)

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any
 
 from mlrd_author.authoring import Script, maths, table
 from mlrd_author.blocks import Tabular
-from mlrd_author.figures.plot import Axis, Bars, Plot
+from mlrd_author.figures.plot import Axis, Bars, Plot, Region
 from mlrd_solvers.evaluation.metrics import FN, FP, TP, Outcomes
 from mlrd_solvers.evaluation.permutation import PermutationTest, light_subsets
 from mlrd_solvers.evaluation.sign import SignTest
@@ -30,10 +31,14 @@ def verdict(p_value: Node, level: Node) -> Step:
 def binomial_plot(n: int, shaded: Sequence[int], label: str, caption: Any, *, win: float = 0.5) -> Plot:
     """The distribution of the number of wins in n trials, with some of its bars shaded."""
     bars = [(wins, math.comb(n, wins) * win**wins * (1 - win) ** (n - wins)) for wins in range(n + 1)]
+    top = max(height for _, height in bars) * 1.1
+    # A far tail's bars are too low to see, so a pale band stands behind them.
+    bands = [Region([(x - 0.5, 0), (x + 0.5, 0), (x + 0.5, top), (x - 0.5, top)]) for x in shaded]
+    plain, dark = [bar for bar in bars if bar[0] not in shaded], [bars[wins] for wins in shaded]
     return Plot(
         Axis(label, -0.7, n + 0.7, ticks=range(0, n + 1, 1 if n <= 18 else 5)),
-        Axis("probability", 0, max(height for _, height in bars) * 1.1),
-        [Bars([bar for bar in bars if bar[0] not in shaded]), Bars([bars[wins] for wins in shaded], fill=0.35)],
+        Axis("probability", 0, top),
+        [*bands, Bars(plain), Bars(dark, fill=0.35)],
         alt=f"A binomial distribution over 0 to {n}. The shaded bars are {', '.join(map(str, shaded))}.",
         caption=caption,
         width=95,
@@ -46,14 +51,14 @@ def tails_plot(p: Script, test: SignTest, tails: int) -> Plot:
     n, k = int(test.n), int(test.k)
     shaded = [wins for wins in range(n + 1) if wins <= k or (tails == 2 and wins >= n - k)]
     region = r"X \le @k" + (r"$ and $X \ge @upper" if tails == 2 else "")
-    caption = p.say(f"The null distribution. The shaded bars, ${region}$, add up to $p$.", k=k, upper=n - k)
+    caption = p.say(f"The null distribution, with ${region}$ shaded.", k=k, upper=n - k)
     return binomial_plot(n, shaded, "value of X", caption)
 
 
 def list_extremes(p: Script, test: PermutationTest, unit: str) -> int:
     """Show the arrangements that lean at least as far as the observed one, on its side. Returns their number."""
     sizes = [abs(difference) for difference in test.differences]
-    whole, observed = sum(sizes), sum(test.differences)
+    whole, observed = sum(sizes, Fraction()), sum(test.differences, Fraction())
     limit = (whole - abs(observed)) / 2
     direction, against = (1, "negative") if observed > 0 else (-1, "positive")
     p.explain(

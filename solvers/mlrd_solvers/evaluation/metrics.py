@@ -89,7 +89,7 @@ def per_class(matrix: Sequence[Sequence[int]], tags: Sequence[str]) -> tuple[Out
     return tuple(classes)
 
 
-def macro(symbol: str, scores: Sequence[Step]) -> Step:
+def macro(symbol: str, scores: Sequence[Node]) -> Step:
     """The mean of the classes' scores: every class counts the same."""
     return probability(symbol, mean(scores))
 

@@ -51,13 +51,14 @@ def lower_tail(n: Node, k: Node) -> Node:
     return frac(total(when(decide(k, ">=", i), YES, choose(n, i)) for i in range(reach)), 2**n)
 
 
-def p_value(symbol: str, tail: Node, tails: int) -> Step:
+def _p_value(tail: Node, tails: int, mark: str) -> Step:
     """One tail's probability, or twice that, and never more than 1."""
+    symbol, below = "p" + mark, rf"P(X \le k{mark})"
     if tails == 1:
-        return probability(symbol, tail, r"P(X \le k)")
+        return probability(symbol, tail, below)
     if 2 * tail > 1:
-        return probability(symbol, minimum([1, 2 * tail]), r"\min(1,\ 2P(X \le k))")
-    return probability(symbol, 2 * tail, r"2P(X \le k)")
+        return probability(symbol, minimum([1, 2 * tail]), rf"\min(1,\ 2{below})")
+    return probability(symbol, 2 * tail, "2" + below)
 
 
 @dataclass(frozen=True)
@@ -74,9 +75,9 @@ class SignTest:
 
 
 def sign_test(plus: Operand, minus: Operand, ties: Operand, rule: TieRule = "share", mark: str = "") -> SignTest:
-    """ "share" gives each side half of the ties, rounded up; "fixed-n" rounds up for the winner only.
+    """Run the test. The rule "share" gives each side half of the ties, rounded up.
 
-    `mark` is LaTeX that follows each symbol, to tell two tests apart.
+    "fixed-n" rounds up for the winner only. `mark` is LaTeX that follows each symbol, to tell two tests apart.
     """
     decided, fewer, tied = num(plus) + minus, minimum([plus, minus]), num(ties)
     half = tied / 2
@@ -90,7 +91,7 @@ def sign_test(plus: Operand, minus: Operand, ties: Operand, rule: TieRule = "sha
         trials, smaller = decided + tied, fewer + floor(half)
     n, k = count("n" + mark, trials), count("k" + mark, smaller)
     tail = lower_tail(n, k)
-    return SignTest(n, k, p_value("p" + mark, tail, 1), p_value("p" + mark, tail, 2))
+    return SignTest(n, k, _p_value(tail, 1, mark), _p_value(tail, 2, mark))
 
 
 def chance_of_winning(n: int, least: int, win: Node) -> Node:
