@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import comb
 
 from mlrd_solvers.errors import Unsolvable
@@ -30,7 +30,7 @@ Counts = tuple[tuple[int, ...], ...]
 
 def proportion(part: Operand, whole: int) -> Node:
     """A quotient whose value prints as a decimal if every share of that whole is a short one."""
-    return frac(part, dec(whole) if 1000 % whole == 0 else whole)
+    return frac(part, dec(whole) if 2000 % whole == 0 else whole)
 
 
 def corrected(observed: Operand, chance: Operand) -> Node:
@@ -91,6 +91,12 @@ class Confusion:
 def pooled_chance(shares: Sequence[Node], symbol: str = "P(E)") -> Step:
     """The chance that two draws from one distribution of labels match."""
     return probability(symbol, total(share**2 for share in shares), r"\sum_c p_c^2")
+
+
+@lru_cache(maxsize=16384)
+def _pairs_among(votes: int) -> Node:
+    """Cached, since a large panel repeats the same few counts very many times."""
+    return choose(votes, 2)
 
 
 def _pooled_split(shares: Sequence[Step], x: int, y: int) -> Step:
@@ -191,7 +197,7 @@ class Panel:
     @cached_property
     def agreeing(self) -> dict[int, Step]:
         return {
-            index: count(f"a_{{{index + 1}}}", total(choose(votes, 2) for votes in self.counts[index] if votes > 1))
+            index: count(f"a_{{{index + 1}}}", total(_pairs_among(votes) for votes in self.counts[index] if votes > 1))
             for index in self.pairs
         }
 

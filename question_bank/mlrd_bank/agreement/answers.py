@@ -39,13 +39,6 @@ def answer_observed(p: Script, observed: Step, marks: int = 1) -> None:
     p.answer(observed, marks=marks, asks="the observed agreement, {symbol}")
 
 
-def answer_items(p: Script, case: Case, heading: str, steps: dict[int, Step], marks: int) -> None:
-    """One result an item, as a row."""
-    row = [heading, *(steps.get(index) for index in range(case.size))]
-    p.grid([p.say("{Item}"), *range(1, case.size + 1)], [row], marks=marks, asks=heading.lower() + ", {symbol}")
-    p.effort(len(steps) * bool(case.ratings))
-
-
 def slip_unanimous(p: Script, case: Case) -> None:
     panel = case.panel
     unanimous = sum(int(panel.agreeing[index]) == pairs for index, pairs in panel.pairs.items())
@@ -57,7 +50,9 @@ def answer_panel_observed(p: Script, case: Case, marks: int) -> None:
     panel = case.panel
     explain_pairs(p)
     p.explain(r"Each {item} has $\binom{@n}{2} = @pairs$ pairs in all.", n=len(case.names), pairs=panel.pairs[0])
-    answer_items(p, case, "Agreeing pairs", panel.agreeing, 2)
+    row = ["Agreeing pairs", *panel.agreeing.values()]
+    p.grid([p.say("{Item}"), *range(1, case.size + 1)], [row], marks=2, asks="agreeing pairs, {symbol}")
+    p.effort(case.size * bool(case.ratings))
     for index, agreeing in panel.agreeing.items():
         p.slip(agreeing, 2 * agreeing, "counted each pair in both orders")
         p.slip(agreeing, max(panel.counts[index]), "counted the annotators in the majority, not the pairs")

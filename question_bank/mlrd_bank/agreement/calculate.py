@@ -7,7 +7,6 @@ from .answers import (
     OWN_INSTEAD,
     POOLED_INSTEAD,
     answer_chance_and_kappa,
-    answer_items,
     answer_observed,
     answer_panel_observed,
     answer_shares,
@@ -33,7 +32,7 @@ def _cohen_from_totals(case: Case, p: Script, marks: int) -> None:
     answer_chance_and_kappa(p, pair.cohen, marks - 2, 3, (pair.pooled.chance, POOLED_INSTEAD))
 
 
-@part("agreement.cohen", CALCULATE, marks=(5, 6, 7), needs=["table"], gives=[*_COHEN, "pair_observed"])
+@part("agreement.cohen", CALCULATE, marks=(5, 6, 7), needs=["table"], gives=[*_COHEN, "pair_observed"], weight=0.8)
 def cohen(case: Case, p: Script) -> None:
     p.ask(r"In Cohen's $\kappa$, the model of chance is that {model}.", model=OWN_MODEL)
     p.subpart("Give the observed agreement $P(A)$.", marks=1)
@@ -45,7 +44,7 @@ def cohen(case: Case, p: Script) -> None:
     _cohen_from_totals(case, p, p.marks - 1)
 
 
-@part("agreement.cohen", CALCULATE, marks=(4, 5, 6), needs=["table", "pair_observed"], gives=_COHEN, weight=1.5)
+@part("agreement.cohen", CALCULATE, marks=(4, 5, 6), needs=["table", "pair_observed"], gives=_COHEN)
 def cohen_chance(case: Case, p: Script) -> None:
     p.ask(
         r"""Find how often each {role} uses each label. Hence calculate the chance agreement $P(E)$ and Cohen's
@@ -55,7 +54,7 @@ def cohen_chance(case: Case, p: Script) -> None:
     _cohen_from_totals(case, p, p.marks)
 
 
-@part("agreement.fleiss", CALCULATE, marks=(5, 6), needs=["table"], gives=_RESULTS, weight=0.4)
+@part("agreement.fleiss", CALCULATE, marks=(5, 6), needs=["table"], gives=_RESULTS, weight=0.3)
 def pooled(case: Case, p: Script) -> None:
     pair, is_known = case.pair, bool(p.earlier("pair_observed"))
     p.ask(
@@ -83,7 +82,7 @@ def _fleiss_from_shares(case: Case, p: Script, marks: int) -> None:
     answer_chance_and_kappa(p, panel.fleiss, marks - 1, 3, rival)
 
 
-@part("agreement.fleiss", CALCULATE, marks=(6, 7, 8), needs=["panel"], gives=[*_FLEISS, "panel_observed"])
+@part("agreement.fleiss", CALCULATE, marks=(6, 7, 8), needs=["panel"], gives=[*_FLEISS, "panel_observed"], weight=1.2)
 def fleiss(case: Case, p: Script) -> None:
     p.ask(r"In Fleiss' $\kappa$, the model of chance is that {model}.", model=POOLED_MODEL)
     p.subpart(
@@ -107,7 +106,7 @@ def fleiss_chance(case: Case, p: Script) -> None:
     _fleiss_from_shares(case, p, p.marks)
 
 
-@part("agreement.partial", CALCULATE, marks=(6, 7, 8), needs=["patchy"], gives=_RESULTS, weight=1.3)
+@part("agreement.partial", CALCULATE, marks=(6, 7, 8), needs=["patchy"], gives=_RESULTS)
 def partial(case: Case, p: Script) -> None:
     panel = case.panel
     p.subpart(
@@ -122,7 +121,9 @@ def partial(case: Case, p: Script) -> None:
         lone=next(index + 1 for index in range(case.size) if index not in panel.pairs),
         n=len(panel.pairs),
     )
-    answer_items(p, case, "Proportion agreeing", panel.item_agreement, 2)
+    rows = [[index + 1, agreement] for index, agreement in panel.item_agreement.items()]
+    p.grid([p.say("{Item}"), "Proportion agreeing"], rows, marks=2, asks="proportion agreeing, {symbol}", working=True)
+    p.effort(len(rows))
     answer_observed(p, panel.observed)
     p.slip(panel.observed, gaps_as_disagreement(case), "counted missing labels as disagreement")
     scored_zero = total(panel.item_agreement.values()) / case.size

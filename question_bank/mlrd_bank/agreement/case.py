@@ -21,6 +21,7 @@ class Project(Scenario, frozen=True):
     item: str
     items: str
     labels: tuple[str, str, str]
+    commonest: str
     close: tuple[int, int]
     merged: str
     boundary: str

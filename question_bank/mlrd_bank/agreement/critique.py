@@ -56,16 +56,16 @@ def interpret(case: Case, p: Script) -> None:
             if kappa > ACCEPTABLE
             else "The labels depend too much on who gives them: improve the guidelines before relying on one {role}."
         )
-        p.point("Agreement counts only if they worked independently, and new {role}s may not share their habits.")
+        p.point("It describes these {role}s: a newcomer with only the guidelines may not share their habits.")
     p.point("It measures reliability, not truth. The {role}s can agree and be wrong: {shared_error}.", marks=2)
     if case.size <= _SMALL_SAMPLE:
-        p.point("It rests on only {size} {items}, so another sample could give quite a different value.")
+        p.point("It rests on only {size:words} {items}, so another sample could give quite a different value.")
     else:
         p.point("It holds only for {items} like these {size}, with the labels in similar proportions.")
     p.point("One figure covers all three labels, and can hide one that is much less reliable than the others.")
 
 
-@part("agreement.interpret", CRITIQUE, marks=(4, 5), needs=["table"], excludes=[*PANEL_PARTS, "regrouped"])
+@part("agreement.interpret", CRITIQUE, marks=(4, 5), needs=["table"], excludes=[*PANEL_PARTS, "regrouped"], weight=1.6)
 def muddle(case: Case, p: Script) -> None:
     cells, labels = case.pair.cells, case.scenario.labels
     splits = {f"{labels[x]} {labels[y]}": total([cells[x][y], cells[y][x]]) for x, y in LABEL_PAIRS}
@@ -110,7 +110,7 @@ def muddle(case: Case, p: Script) -> None:
     p.point("What to do next: review those {items} together, and add a rule and examples for that boundary.")
 
 
-@part("agreement.cohen", CRITIQUE, marks=(4, 5), needs=["cohen_kappa"], excludes=[*PANEL_PARTS, "pooled"])
+@part("agreement.cohen", CRITIQUE, marks=(4, 5), needs=["cohen_kappa"], excludes=[*PANEL_PARTS, "pooled"], weight=2.5)
 def two_models(case: Case, p: Script) -> None:
     pair = case.pair
     fleiss = Kappa(pair.observed, pooled_chance(pair.shares, "P_F(E)"), "_F")
@@ -147,9 +147,13 @@ def skew(case: Case, p: Script) -> None:
     pair = PairTable(("yes", "no"), [[both, first], [second, size - both - first - second]])
     result = pair.cohen
     require(num("0.15") < result.value < num("0.45"), "high agreement with a low kappa")
-    p.ask("In a separate study, two other {role}s say whether each of {n} {items} is {rare}.", n=size)
+    p.ask("In a separate study, two {role}s say whether each of {n} {items} is {rare}.", n=size)
     p.show(pair_table(pair, ["First", "Second"]))
-    p.subpart(r"Calculate $P(A)$, $P(E)$ and Cohen's $\kappa$, in which {model}.", marks=3, model=OWN_MODEL)
+    p.subpart(
+        r"Calculate $P(A)$, $P(E)$ and Cohen's $\kappa$, whose model of chance is that {model}.",
+        marks=3,
+        model=OWN_MODEL,
+    )
     p.exhibit(pair_table(pair, ["First", "Second"], totals=True))
     answer_observed(p, pair.observed)
     answer_chance_and_kappa(p, result, 2, 2, (pair.pooled.chance, POOLED_INSTEAD))
@@ -183,9 +187,9 @@ def two_batches(case: Case, p: Script) -> None:
         for batch, share in enumerate(shares, 1)
     ]
     p.ask(
-        """Two {role}s also say whether each {item} is {rare}. In each of two further batches, they agree on {a:%} of
-        the {items}. Pooling their answers, *yes* makes up {shares.0:%} of the first batch and {shares.1:%} of the
-        second.""",
+        """In a separate study, two {role}s say whether each {item} is {rare}. In each of two batches, they agree on
+        {a:%} of the {items}. Of their pooled answers, {shares.0:%} are *yes* in the first batch, and {shares.1:%} in
+        the second.""",
         a=observed,
         shares=shares,
     )
@@ -208,7 +212,7 @@ def two_batches(case: Case, p: Script) -> None:
     p.point("The low value is still a warning: in that batch a *yes* cannot be relied on, and {miss}.")
 
 
-@part("agreement.partial", CRITIQUE, marks=(4, 5), needs=["patchy", "partial"], weight=2.5)
+@part("agreement.partial", CRITIQUE, marks=(4, 5), needs=["patchy", "partial"], weight=3)
 def gaps(case: Case, p: Script) -> None:
     complete = sum(all(row) for row in case.ratings)
     wrong = probability(r"P(A)_{\text{all pairs}}", gaps_as_disagreement(case))

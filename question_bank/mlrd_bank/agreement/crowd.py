@@ -37,8 +37,8 @@ def weak_worker(case: Case, p: Script) -> None:
     lowest, runner_up, *_ = sorted(means.values())
     require(runner_up - lowest > frac(1, 15), "one clearly weak worker")
     p.ask(
-        """Four online workers, W, X, Y and Z, each label another {n} {items}. The table shows on how many each pair
-        agree.""",
+        """Four online workers, W, X, Y and Z, each label one batch of {n} {items}. The table shows on how many
+        each pair agree.""",
         n=size,
     )
     p.show(table(["Pair", *(", ".join(pair) for pair in agreed)], [["Agreements", *agreed.values()]]))
@@ -66,7 +66,7 @@ def keen_worker(case: Case, p: Script) -> None:
     expected = probability("P(A)", share * frac(1, 3) + (1 - share) * careful)
     p.let(share=share, careful=careful)
     p.ask(
-        """{Owner} next sorts {n} {items} by {order} and puts them online in that order. Each gets two labels, from
+        """To get more data, {owner} puts {n} {items} online, sorted by {order}. Each gets two labels, from
         different workers, who are paid by the label and may do as many as they like. One worker labels the first
         {share:%} of the {items}, picking each of the three labels with equal probability. Any two of the other
         workers agree {careful:%} of the time.""",
@@ -94,7 +94,7 @@ def _passes(who: str, right: Node, size: int) -> Step:
 
 @part("agreement.crowdsourcing", EXTEND, marks=(5, 6), gives=["crowd"])
 def screening(case: Case, p: Script) -> None:
-    size = p.shape.integer(5, 8)
+    size = p.shape.integer(5, 7)
     careful, careless = (dec(frac(p.data.integer(*span), 100)) for span in ((80, 95), (35, 55)))
     passes = [_passes("careful", careful, size), _passes("careless", careless, size)]
     p.let(n=size, careful=careful, careless=careless)

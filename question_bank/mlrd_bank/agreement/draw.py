@@ -3,7 +3,7 @@
 from fractions import Fraction
 from itertools import permutations
 
-from mlrd_author.authoring import Brief, Stream, require
+from mlrd_author.authoring import Brief, require
 from mlrd_solvers.agreement import PairTable, Panel, count_votes, cross_tabulate
 from mlrd_solvers.working import count, tex
 
@@ -19,6 +19,7 @@ _NAMES = (
 # Percentages of items disagreed on, which tend to give a strong, an acceptable and a poor kappa.
 _DISAGREEMENT = ((7, 12), (14, 24), (27, 42))
 _LEAST_KAPPA, _GREATEST_KAPPA = Fraction(3, 20), Fraction(22, 25)
+_LEAST_CHANCE = Fraction(69, 200)
 _LABELS = range(3)
 
 
@@ -29,9 +30,11 @@ def _muddled(brief: Brief[Project]) -> list[int]:
     return brief.data.shuffled(brief.data.weighted(LABEL_PAIRS, weights))
 
 
-def _truths(data: Stream, size: int, least: int) -> list[int]:
+def _truths(brief: Brief[Project], size: int, least: int) -> list[int]:
     """True labels in unequal proportions, with at least `least` of each."""
-    weights = data.sample([1, 2, 3, 4, 6], 3)
+    data, scenario = brief.data, brief.scenario
+    weights = data.sample([1, 2, 3, 4], 2)
+    weights.insert(scenario.labels.index(scenario.commonest), data.integer(4, 7))
     rest = [data.weighted(_LABELS, weights) for _ in range(size - 3 * least)]
     return data.shuffled([*_LABELS] * least + rest)
 
@@ -47,7 +50,7 @@ def _pair_ratings(brief: Brief[Project], size: int) -> list[tuple[str, str]]:
     heavy = {(x, y): 12, (y, x): 1} if is_lopsided else {(x, y): 6, (y, x): 3}
     weights = [heavy.get((first, second), 1) for first, second in cells]
     disagreed = [data.weighted(cells, weights) for _ in range(splits)]
-    agreed = [(truth, truth) for truth in _truths(data, size - splits, max(size // 12, 1))]
+    agreed = [(truth, truth) for truth in _truths(brief, size - splits, max(size // 12, 1))]
     return [(labels[first], labels[second]) for first, second in disagreed + agreed]
 
 
@@ -58,7 +61,10 @@ def _pair(brief: Brief[Project]) -> tuple[PairTable, Ratings]:
         return PairTable(labels, cross_tabulate(_pair_ratings(brief, size), labels)), ()
     ratings = brief.data.shuffled(_pair_ratings(brief, brief.by_difficulty(easy=12, standard=20, hard=24)))
     cells = [
-        [count(f"n({tex(first)}, {tex(second)})", cell) for second, cell in zip(labels, row, strict=True)]
+        [
+            count(f"n({tex(first[0].upper())}, {tex(second[0].upper())})", cell)
+            for second, cell in zip(labels, row, strict=True)
+        ]
         for first, row in zip(labels, cross_tabulate(ratings, labels), strict=True)
     ]
     return PairTable(labels, cells), tuple(ratings)
@@ -68,7 +74,7 @@ def _panel_ratings(brief: Brief[Project], annotators: int, seen_by: list[int]) -
     """Each item is labelled by as many annotators as `seen_by` says, and a few of them dissent."""
     data, labels = brief.data, brief.scenario.labels
     muddled = _muddled(brief)
-    truths = _truths(data, len(seen_by), 1)
+    truths = _truths(brief, len(seen_by), 1)
     votes = [[truth] * seen for truth, seen in zip(truths, seen_by, strict=True)]
     shared = [index for index, seen in enumerate(seen_by) if seen > 1]
     weights = [3 if truths[index] in muddled else 1 for index in shared]
@@ -112,4 +118,5 @@ def draw(brief: Brief[Project]) -> Case:
     else:
         case = Case(brief.scenario, names[:2], *_pair(brief), is_pooled=brief.wants("pooled"))
     require(_LEAST_KAPPA < case.result.value < _GREATEST_KAPPA, "a kappa that is neither hopeless nor perfect")
+    require(case.result.chance > _LEAST_CHANCE, "labels too unequal for a uniform guess at chance to pass")
     return case

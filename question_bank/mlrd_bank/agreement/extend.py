@@ -1,9 +1,13 @@
 """Changing the labels, the measure or the process."""
 
-from mlrd_author.authoring import EXTEND, Script, part, require
-from mlrd_solvers.agreement import corrected
+from collections.abc import Sequence
+
+from mlrd_author.authoring import EXTEND, Script, part, require, table
+from mlrd_author.blocks import Tabular
+from mlrd_solvers.agreement import PairTable, Panel, corrected
 from mlrd_solvers.working import (
     Derivation,
+    Node,
     choice,
     dec,
     decide,
@@ -17,18 +21,42 @@ from mlrd_solvers.working import (
 
 from .answers import answer_kappa
 from .case import PANEL_PARTS, Case
+from .workings import pair_table
 
 _TARGET = num("0.9")
 
 
 def _name_close_labels(case: Case, p: Script) -> None:
     require(case.confusion.observed > 0, "some confusion between the two closest labels")
-    p.let(x=case.close_labels[0], y=case.close_labels[1], d=case.confusion.observed, e=case.confusion.chance)
+    p.let(x=case.close_labels[0], y=case.close_labels[1], results=p.source("analysis", "results"))
+
+
+def _explain_splits(case: Case, p: Script) -> None:
+    if isinstance(case.data, Panel):
+        p.explain("""On one {item}, the number of such pairs is the product of the two labels' counts. Divide by the
+            number of its pairs, and average over the {items}.""")
+
+
+def _merged_table(case: Case) -> Tabular:
+    """The counts with the two closest labels as one, which is how most candidates will start."""
+    x, y = case.scenario.close
+    other = 3 - x - y
+    labels = [case.scenario.merged, case.scenario.labels[other]]
+
+    def join(row: Sequence[int | Node]) -> list[int]:
+        return [int(row[x]) + int(row[y]), int(row[other])]
+
+    if isinstance(case.data, Panel):
+        rows = zip(labels, *map(join, case.data.counts), strict=True)
+        return table([case.scenario.item.capitalize(), *range(1, case.size + 1)], list(rows))
+    cells = zip(*map(join, zip(*map(join, case.data.cells), strict=True)), strict=True)
+    return pair_table(PairTable(labels, list(cells)), case.names, totals=True)
 
 
 def _work_confusion(case: Case, p: Script) -> None:
     p.explain("""Let $d$ be the observed rate at which one of a pair says *{x}* and the other *{y}*, and $e$ the rate
         that the model of chance predicts for this.""")
+    _explain_splits(case, p)
     p.work(case.confusion.observed, case.confusion.chance)
 
 
@@ -40,11 +68,12 @@ def merge(case: Case, p: Script) -> None:
     require(abs(after.value - before.value) > num("0.02") and after.observed < 1, "a merger that moves kappa")
     p.ask("{Owner} proposes to merge *{x}* and *{y}* into one label, *{merged}*.")
     p.subpart(
-        r"Keeping the same model of chance, calculate the new $P(A)$, $P(E)$ and $\kappa$ for the first {size} {items}.",
+        r"Keeping the same model of chance, update {results} to give the new $P(A)$, $P(E)$ and $\kappa$.",
         marks=3,
     )
     _work_confusion(case, p)
-    p.explain("Merging turns both into agreement. Starting afresh with two labels gives the same results.")
+    p.explain("Merging turns both into agreement. Starting afresh from the merged counts gives the same results.")
+    p.exhibit(_merged_table(case))
     p.answer(after.observed, marks=1, asks="the observed agreement after merging")
     p.answer(after.chance, marks=1, asks="the chance agreement after merging")
     p.slip(after.chance, frac(1, 2), "taken both labels to be equally likely")
@@ -81,8 +110,8 @@ def merge(case: Case, p: Script) -> None:
 def merge_rule(case: Case, p: Script) -> None:
     _name_close_labels(case, p)
     confusion = case.confusion
-    ratio = confusion.observed / confusion.chance
-    rises = choice(r"\text{merging raises kappa}", decide(ratio, ">", 1 - case.result.value))
+    ratio, shortfall = step("d/e", confusion.observed / confusion.chance), step(r"1 - \kappa", 1 - case.result.value)
+    rises = choice(r"\text{merging raises kappa}", decide(ratio, ">", shortfall))
     p.ask("""{Owner} may merge *{x}* and *{y}* into one label. Let $d$ be the observed rate at which one of a pair of
         {role}s says *{x}* and the other *{y}*, averaged as for $P(A)$. Let $e$ be the rate that the model of chance
         predicts for this.""")
@@ -94,11 +123,13 @@ def merge_rule(case: Case, p: Script) -> None:
         $Cd > De$, or $d/e > D/C$.""",
         marks=2,
     )
-    p.subpart(r"Find $d$ and $e$ for the first {size} {items}. Would merging raise $\kappa$?", marks=3)
+    p.subpart(r"Find $d$ and $e$ for the data behind {results}. Would merging raise $\kappa$?", marks=3)
+    _explain_splits(case, p)
     p.answer(confusion.observed, marks=1, asks="the observed rate of that confusion, {symbol}")
     p.answer(confusion.chance, marks=1, asks="its rate by chance, {symbol}")
     if case.is_pooled:
         p.slip(confusion.chance, confusion.chance / 2, "counted the two labels in one order only")
+    p.work(ratio, shortfall)
     p.answer(rises, marks=1, asks="whether merging would raise kappa")
 
 
@@ -109,8 +140,8 @@ def half_credit(case: Case, p: Script) -> None:
     p.ask("""{Owner} thinks that confusing *{x}* with *{y}* is less serious than the other disagreements, and decides
         that such a pair of labels should count as half an agreement.""")
     p.subpart(
-        r"""Adapt $\kappa$ to this, keeping the same model of chance. Give the new observed agreement, chance
-        agreement and coefficient for the first {size} {items}.""",
+        r"""Adapt $\kappa$ to this, keeping the same model of chance. Update {results} to give the new
+        observed agreement, chance agreement and coefficient.""",
         marks=p.marks - 2,
     )
     _work_confusion(case, p)
@@ -129,13 +160,14 @@ def half_credit(case: Case, p: Script) -> None:
     )
 
 
-@part("agreement.cohen", EXTEND, marks=(4, 5), needs=["cohen_kappa"], excludes=[*PANEL_PARTS, "pooled"])
+@part("agreement.cohen", EXTEND, marks=(4, 5), needs=["cohen_kappa"], excludes=[*PANEL_PARTS, "pooled"], weight=1.6)
 def ceiling(case: Case, p: Script) -> None:
     best = case.pair.ceiling
     require(case.result.observed < best.observed < 1, "a ceiling between kappa and 1")
     p.ask("{names} are to be retrained. Suppose that each goes on using every label exactly as often as before.")
     p.subpart(
-        r"Find the greatest $P(A)$, and so the greatest Cohen's $\kappa$, that they could reach on their {size} {items}.",
+        r"""Find the greatest $P(A)$, and so the greatest Cohen's $\kappa$, that they could reach on their {size}
+        {items}.""",
         marks=p.marks - 2,
     )
     p.explain("""They can agree on a label no more often than the smaller of their totals for it, $r_c$ and $s_c$, and
@@ -143,13 +175,14 @@ def ceiling(case: Case, p: Script) -> None:
     p.answer(best.observed, marks=p.marks - 3, asks="the greatest observed agreement")
     answer_kappa(p, best, 1, "the greatest kappa")
     p.subpart("What does this suggest that the retraining should include?", marks=2)
+    forced, splits = (int((1 - result.observed) * case.size) for result in (best, case.result))
     p.point(
-        """{Forced} of their {all} disagreements {are} forced by their different totals, so they must agree on where
-        each label begins, and not merely take more care.""",
+        """{Forced} of their {splits:words} disagreements {are} forced by their different totals, so they must
+        agree on where each label begins, and not merely take more care.""",
         marks=2,
-        forced=p.say("{n:words}", n=(forced := int((1 - best.observed) * case.size))),
+        forced=p.say("{n:words}", n=forced),
         are="is" if forced == 1 else "are",
-        all=p.say("{n:words}", n=int((1 - case.result.observed) * case.size)),
+        splits=splits,
     )
     p.point("Shared borderline examples and explicit rules would do that. For instance, {rule}.")
     p.point("A quota for each label would match their totals without making them agree on any given {item}.")
@@ -161,9 +194,9 @@ def guidelines(case: Case, p: Script) -> None:
     p.ask(r"{Owner} wants to reach $\kappa = @target$ before the labels are used for training.", target=_TARGET)
     for_figure = 1 if p.marks == 4 else 2
     p.subpart(
-        "If $P(E)$ keeps {value}, what observed agreement is needed?",
+        "Taking $P(E)$ to stay as it is in {figures}, what observed agreement is needed?",
         marks=for_figure,
-        value=p.say("its value from {part}", part=p.earlier("kappa")) if p.earlier("kappa") else "the value above",
+        figures=p.source("kappa", "figures"),
     )
     p.answer(needed, marks=for_figure, asks="the observed agreement needed")
     p.slip(needed, _TARGET * (1 - case.result.chance), "not added the chance agreement back")
@@ -189,7 +222,9 @@ def majority(case: Case, p: Script) -> None:
     p.slip(correct, 3 * right**2 * (1 - right), "left out the case where all three are right")
     p.slip(correct, right**3 + right**2 * (1 - right), "forgotten that any of the three may be the one who is wrong")
     if p.marks == 6:
-        cost = step(r"\text{answers}", size * (2 + 2 * right * (1 - right)), "N(2 + 2q(1 - q))", domain="positive")
+        cost = step(
+            r"\text{expected answers}", size * (2 + 2 * right * (1 - right)), "N(2 + 2q(1 - q))", domain="positive"
+        )
         p.subpart(
             """The same verdicts can be reached with fewer answers. Find the expected total for the cheapest scheme
             that does so.""",
@@ -202,11 +237,11 @@ def majority(case: Case, p: Script) -> None:
         p.slip(cost, size * (2 + right * (1 - right)), "counted only one of the two ways to disagree")
     p.subpart("Why might the gold standard be worse than this suggests, and what would you do about it?", marks=2)
     p.point("Errors are not independent: an unclear {item}, or a gap in the guidelines, misleads everyone at once.")
-    p.point("Few {items} are {rare}, so even a small rate of error makes many of the *yes* verdicts false.")
+    p.point("If the true answer is seldom *yes*, even a small rate of error makes many of the *yes* verdicts false.")
     p.point("Have an expert adjudicate the split votes and check a sample of the unanimous ones, since {miss}.")
 
 
-@part("agreement.interpret", EXTEND, marks=(4, 6), difficulties=["standard", "hard"], excludes=["define"], weight=0.8)
+@part("agreement.interpret", EXTEND, marks=(4, 6), difficulties=["standard", "hard"], weight=0.8)
 def implied_accuracy(case: Case, p: Script) -> None:
     kappa = dec(frac(p.data.integer(35, 85), 100))
     accuracy = probability("q", (1 + 2 * sqrt(kappa)) / 3, r"\frac{1 + 2\sqrt{\kappa}}{3}")

@@ -1,41 +1,39 @@
 """Opening parts: what kappa is for, and the observed agreement."""
 
 from mlrd_author.authoring import SETUP, Script, part, require
-from mlrd_solvers.agreement import pooled_chance, proportion
+from mlrd_solvers.agreement import Kappa, pooled_chance, proportion
 from mlrd_solvers.working import Step, dec, frac, probability
 
-from .answers import answer_observed, answer_panel_observed
+from .answers import answer_kappa, answer_observed, answer_panel_observed
 from .case import PAIR_PARTS, PANEL_PARTS, Case
 from .givens import ratings_table
 
 _WIDEST_ROW = 12  # Items; more do not fit across the page.
 
 
-@part("agreement.define", SETUP, marks=(2, 3, 4), weight=0.8)
+@part("agreement.define", SETUP, marks=(3, 4), weight=1.4)
 def define(case: Case, p: Script) -> None:
-    further = {
-        2: "",
-        3: r" What do $\kappa = 1$ and $\kappa = 0$ each say about the {role}s?",
-        4: r" What do $\kappa = 1$, $\kappa = 0$ and $\kappa < 0$ each say about the {role}s?",
-    }
-    p.ask(
+    observed, chance = (dec(frac(p.data.integer(*span), 100)) for span in ((62, 92), (35, 55)))
+    pilot = Kappa(probability("P(A)", observed), probability("P(E)", chance))
+    further = r" What would $\kappa = 0$ and $\kappa < 0$ each say about the {role}s?" * (p.marks == 4)
+    p.subpart(
         r"""Give the formula for the agreement coefficient $\kappa$ in terms of the observed agreement $P(A)$ and
         the chance agreement $P(E)$, and explain the purpose of its denominator."""
-        + further[p.marks]
+        + further,
+        marks=p.marks - 1,
     )
     p.point(r"$\kappa = \dfrac{P(A) - P(E)}{1 - P(E)}$.")
     p.point(r"""The denominator is the most agreement beyond chance that is possible, so $\kappa$ is the share of
         that which was achieved.""")
-    if p.marks > 2:
-        p.point(r"""$\kappa = 1$ means that the {role}s agree on every {item}; $\kappa = 0$, that they agree only as
-            often as they would without attending to the {items}.""")
-    if p.marks > 3:
-        p.point(r"""$\kappa < 0$ means less agreement than chance: a systematic difference, such as one {role}
-            having *{close_labels.0}* and *{close_labels.1}* the wrong way round.""")
-    p.point("Dividing puts tasks with different numbers of labels on one scale, whose top is always 1.")
+    if further:
+        p.point(r"""At 0 they agree only as often as they would without attending to the {items}. Below 0 they differ
+            systematically, as when one has *{close_labels.0}* and *{close_labels.1}* the wrong way round.""")
+    p.point("Dividing puts tasks with different numbers of labels on one scale, where perfect agreement is always 1.")
+    p.subpart(r"A pilot study found $P(A) = @a$ and $P(E) = @e$. What was its $\kappa$?", marks=1, a=observed, e=chance)
+    answer_kappa(p, pilot, 1, "the pilot study's kappa")
 
 
-@part("agreement.define", SETUP, marks=(3, 4), excludes=["skewed"], weight=0.8)
+@part("agreement.define", SETUP, marks=(3, 4), excludes=["skewed"], weight=1.4)
 def guessing(case: Case, p: Script) -> None:
     common = p.data.integer(50, 80)
     middle = p.data.integer(5, 95 - common)
@@ -58,7 +56,7 @@ def guessing(case: Case, p: Script) -> None:
     p.point(r"What matters is the agreement beyond chance, which is what $\kappa$ measures.")
 
 
-@part("agreement.observed", SETUP, marks=4, gives=["table", "pair_observed"], excludes=PANEL_PARTS, weight=1.5)
+@part("agreement.observed", SETUP, marks=4, gives=["table", "pair_observed"], excludes=PANEL_PARTS)
 def tally(case: Case, p: Script) -> None:
     pair, labels = case.pair, case.scenario.labels
     p.ask("Two {role}s, {names}, each label the same {size} {items}. A label is shown by its initial.")
@@ -69,7 +67,7 @@ def tally(case: Case, p: Script) -> None:
         the observed agreement $P(A)$.""")
     p.explain("Rows are {names.0}'s labels and columns are {names.1}'s. Agreements lie on the diagonal.")
     rows = [[label, *row] for label, row in zip(labels, pair.cells, strict=True)]
-    p.grid([case.names[0], *labels], rows, marks=3, asks="{symbol}, the count with {names.0}'s label first")
+    p.grid([p.say("{names.0} (rows)"), *labels], rows, marks=3, asks="{symbol}, the count with {names.0}'s label first")
     for row, column in zip(pair.cells, zip(*pair.cells, strict=True), strict=True):
         for cell, mirrored in zip(row, column, strict=True):
             assert isinstance(cell, Step)

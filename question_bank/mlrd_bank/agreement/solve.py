@@ -25,7 +25,8 @@ from mlrd_solvers.working import Step
 from .workings import ACCEPTABLE, BANDS, OWN_MODEL, POOLED_MODEL, STRONG, explain_pairs, pair_table
 
 MOST_ITEMS, MOST_CATEGORIES, MOST_CELLS, GREATEST_COUNT = 20_000, 100, 500_000, 10**12
-_MOST_ROWS, _MOST_COLUMNS, _MOST_LETTERS = 20, 6, 36
+MOST_ANNOTATORS = 10_000
+_MOST_ROWS, _MOST_COLUMNS, _MOST_LETTERS, _LONGEST_STUB = 20, 6, 36, 24
 _MISSING = ("", "-", "–", "?", "NA", "N/A")
 _ITEM_HEADINGS = ("", "id", "item", "items", "subject", "document")
 Ratings = list[list[int | str | None]]
@@ -92,7 +93,8 @@ def _exhibit_rows(p: Script, head: list[Any], rows: list[list[Any]], count: int,
 
 
 def _exhibit_labels(p: Script, labels: Sequence[str], head: list[str], *columns: Sequence[Any]) -> None:
-    rows = [list(row) for row in zip(labels, *columns, strict=True)][:_MOST_ROWS]
+    stubs = [label if len(label) <= _LONGEST_STUB else label[: _LONGEST_STUB - 3] + "..." for label in labels]
+    rows = [list(row) for row in zip(stubs, *columns, strict=True)][:_MOST_ROWS]
     _exhibit_rows(p, ["Label", *map(say, head)], rows, len(labels), "labels")
 
 
@@ -125,7 +127,8 @@ def _ratings_from(rows: Rows) -> dict[str, Any]:
         "the table",
         "needs a first row that names the annotators",
     )
-    has_stubs = rows[0][0].lower() in _ITEM_HEADINGS
+    firsts, others = {row[0] for row in body}, {cell for row in body for cell in row[1:]}
+    has_stubs = rows[0][0].lower() in _ITEM_HEADINGS or (len(firsts) == len(body) > 2 and firsts.isdisjoint(others))
     return {"ratings": [row[has_stubs:] for row in body]}
 
 
@@ -204,8 +207,11 @@ def cohen_kappa(data: CohenInput, p: Script) -> Results:
 def _panel_from(data: FleissInput) -> Panel:
     check((data.counts is None) != (data.ratings is None), "counts", "give either this or ratings")
     if data.counts is not None:
-        return Panel(_read_counts(data.counts, data.categories, "counts"), data.counts)
+        labels = _read_counts(data.counts, data.categories, "counts")
+        at_most(max(map(sum, data.counts)), MOST_ANNOTATORS, "counts", "labels for one item")
+        return Panel(labels, data.counts)
     ratings, labels = _read_ratings(data.ratings or [], data.categories)
+    at_most(len(ratings) * len(labels), MOST_CELLS, "ratings", "combinations of item and category")
     return Panel(labels, count_votes(ratings, labels))
 
 
@@ -255,6 +261,8 @@ def fleiss_kappa(data: FleissInput, p: Script) -> Results:
             "The items have different numbers of labels. $P(A)$ gives each {unit} the same weight.",
             unit="pair of labels" if by_pairs else p.say("of the $N = @n$ items", n=len(panel.pairs)),
         )
+    if data.counts is not None and len(panel.pairs) > 1 and not panel.is_even:
+        p.remark("These numbers were read as counts of annotators. If they are labels, give them as `ratings`.")
     p.explain("Each label's share of all {n} labels is its pooled proportion, $p_c$.", n=sum(panel.totals))
     _exhibit_labels(p, panel.labels, ["Times used", "$p_c$"], panel.totals, panel.shares)
     return {
