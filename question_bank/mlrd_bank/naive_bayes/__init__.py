@@ -1,0 +1,1 @@
+"""Naive Bayes questions on short documents, tables of word counts and categorical features."""

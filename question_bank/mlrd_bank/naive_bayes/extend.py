@@ -1,0 +1,294 @@
+"""Redesigning the classifier for a changed need."""
+
+from mlrd_author.authoring import EXTEND, Script, part, require, table
+from mlrd_solvers.naive_bayes import Classifier, from_documents, likelihood_symbol
+from mlrd_solvers.working import (
+    choice,
+    count,
+    dec,
+    decide,
+    frac,
+    mean,
+    num,
+    probability,
+    product,
+    step,
+    tex,
+    total,
+)
+
+from .case import Case, has_documents, has_protected, has_text, has_two_classes, words_of
+from .schemes import each_class, tally
+
+
+def _commonest(case: Case, p: Script, classes: tuple[str, ...]) -> str:
+    """One of the features that these classes use most."""
+    ranked = sorted(case.training.outcomes, key=lambda f: -sum(case.training.seen(f, c) for c in classes))
+    return p.data.pick(ranked[:3])
+
+
+@part("naive-bayes.domain-change", EXTEND, marks=(4, 5, 6), needs=["data", "smoothing"])
+def new_class(case: Case, p: Script) -> None:
+    training, old = case.training, p.shape.pick(case.classes)
+    is_tiny = has_documents(case.scenario)
+    added = p.data.integer(2, 3) if is_tiny else p.data.integer(4, 9)
+    everything = sum(training.sizes.values())
+    p.let(old=old, added=added)
+    prior = probability(f"P'({tex(old)})", frac(training.sizes[old], num(everything) + added))
+    opening = "{arrival} A class {newcomer} is added, with {added:words} new training {items}"
+    if case.is_text:
+        fresh = p.data.integer(3, 6) if is_tiny else p.data.integer(15, 40)
+        word = _commonest(case, p, (old,))
+        p.ask(opening + ", which bring {fresh} new word types.", fresh=fresh)
+        p.subpart("Find the new prior of {old}, and the new likelihood of *{word}* in {old}.", marks=2, word=word)
+        above, below = num(training.seen(word, old)) + 1, training.tokens[old] + training.vocabulary
+        second = probability(likelihood_symbol(word, old, "'"), frac(above, below + fresh))
+        p.explain("The old counts stand, but there are more {items} in all, and the shared vocabulary is larger.")
+        p.answer(prior, second, marks=2, asks=["the new prior of {old}", "the new likelihood"])
+        p.slip(second, frac(above, below), "kept the old vocabulary size")
+    else:
+        value = _commonest(case, p, (old,))
+        p.ask(opening + ", none of which has the value *{value}*.", value=value)
+        p.subpart("Find the new prior of {old}, and the likelihood of *{value}* in {newcomer}.", marks=2, value=value)
+        symbol = likelihood_symbol(value, case.scenario.newcomer)
+        second = probability(symbol, frac(num(0) + 1, added + training.spread(value)))
+        p.answer(prior, second, marks=2, asks=["the new prior of {old}", "the likelihood in {newcomer}"])
+        p.slip(second, frac(1, added), "added one to the count but nothing to the denominator")
+    p.slip(prior, training.priors[old], "left the old priors unchanged")
+    p.subpart("What problems do you foresee with the new class, and how would you deal with them?", p.marks - 2)
+    p.point("With {added:words} {items}, its likelihoods are mostly smoothing and nearly flat: label more of them.", 2)
+    p.point(
+        "Its prior reflects how many examples were gathered, not how common it is: estimate it from recent {items}."
+    )
+    p.point("Some old training {items} may really belong to {newcomer}, so their labels should be checked.")
+    p.point("Overall accuracy would hide failure on a small class: report its precision and recall on new test data.")
+    p.point("Meanwhile, send {items} with no clear winner to a person.")
+
+
+@part(
+    "naive-bayes.domain-change",
+    EXTEND,
+    marks=(5, 6),
+    needs=["data", "smoothing"],
+    when=lambda task: not has_two_classes(task),
+    weight=1.5,
+)
+def merge_classes(case: Case, p: Script) -> None:
+    training = case.training
+    pair = tuple(c for c in case.classes if c != case.scenario.alarm)
+    feature = _commonest(case, p, pair)
+    p.let(pair=pair, f=feature)
+    p.ask("It now matters only whether {item:a} is {alarm} or not, so {pair} are merged into one class, Other.")
+    p.subpart("Find the prior of Other, and the likelihood of *{f}* in it.", marks=3)
+    prior = probability(r"P(\text{Other})", total(training.priors[c] for c in pair))
+    above, size = total([*(training.seen(feature, c) for c in pair), 1]), total(training.tokens[c] for c in pair)
+    pooled = probability(likelihood_symbol(feature, "Other"), frac(above, size + training.spread(feature)))
+    p.explain("The priors add. The raw counts are pooled, and then smoothed once.")
+    p.answer(prior, marks=1, asks="the prior of Other")
+    p.answer(pooled, marks=2, asks="the likelihood in Other")
+    old = [case.classifier.likelihood(feature, c) for c in pair]
+    p.slip(pooled, total(old), "added the two old likelihoods")
+    p.slip(pooled, mean(old), "averaged the two old likelihoods")
+    p.subpart(
+        """One could instead keep the three-class model, and add the posterior probabilities of {pair}. Would that
+        always give the same decisions as the merged model? Which would you prefer?""",
+        marks=p.marks - 3,
+    )
+    p.point("No: a sum of two products is not the product of pooled likelihoods.")
+    p.point(
+        """Merging assumes independence within Other, which is less true of a mixture: {item:a} that is half like
+        {pair.0} and half like {pair.1} looks typical of it.""",
+        marks=2,
+    )
+    p.point("The merged model has fewer parameters, each from more data, which helps when counts are small.")
+    p.point("Neither needs new labels, so both can be tried on development data.")
+
+
+@part("naive-bayes.domain-change", EXTEND, marks=(5, 6), when=has_two_classes, weight=0.8)
+def split_class(case: Case, p: Script) -> None:
+    whole, *halves = case.scenario.split
+    other = next(c for c in case.classes if c != whole)
+    first, second = p.data.sample(range(12, 48), 2)
+    # The unsplit class beats each half. Whether it beats the two together is left to chance.
+    low, high = (max(first, second) + 3, first + second - 3) if p.data.chance(0.6) else (first + second + 3, 99)
+    third = p.data.integer(low, high)
+    scores = {c: dec(frac(n, 100_000)) for c, n in zip([*halves, other], (first, second, third), strict=True)}
+    p.let(whole=whole, halves=halves, other=other)
+    p.ask("The class {whole} is to be split into {halves}.")
+    p.subpart("What must be done to retrain the classifier, and why might its accuracy fall?", marks=p.marks - 3)
+    p.point("The {whole} training {items} must be labelled afresh: their counts cannot be divided otherwise.")
+    p.point("Each new class gets its own prior and likelihoods; those of {other} are unchanged.")
+    p.point("Each new class has only part of the data, so its estimates are noisier.")
+    p.point("{halves} are alike, so both people and the classifier will confuse them.")
+    p.subpart(
+        """After retraining, the products of prior and likelihoods for one {item} are {scores}. Find the posterior
+        probability that it is {halves:or}. To err least often, which of {whole} and {other} should be reported
+        to someone who still uses the old labels?""",
+        marks=3,
+        scores=[p.say("{s} for {c}", s=score, c=c) for c, score in scores.items()],
+    )
+    together = total(scores[c] for c in halves)
+    chance = probability(f"P({tex(whole)})", together / total(scores.values()))
+    p.answer(chance, marks=2, asks="the posterior probability of the two new classes together")
+    p.slip(chance, together, "added the scores without normalising them")
+    report = choice(r"\text{report}", decide(chance, ">", dec("0.5"), whole, other))
+    p.answer(report, marks=1, asks="the old label to report")
+    p.slip(report, other, "taken the best single class, though the split divides the evidence for {whole}")
+
+
+@part("naive-bayes.domain-change", EXTEND, marks=(5, 6), needs=["test", "estimates"], when=has_two_classes, weight=1.3)
+def prior_shift(case: Case, p: Script) -> None:
+    alarm = case.scenario.alarm
+    other = next(c for c in case.classes if c != alarm)
+    p.let(other=other)
+    p.ask(r"A year later, the share $\pi$ of {items} that are {alarm} is no longer what it was in training.")
+    p.subpart(
+        r"""Supposing that the likelihoods among {source} still hold, find the value of $\pi$ above which $x$ is
+        classified as {alarm}.""",
+        marks=3,
+        source=p.source("estimates", "add-one estimates"),
+    )
+    ours, theirs = (probability(rf"P(x \mid {tex(c)})", product(case.verdict.factors(c)[1:])) for c in (alarm, other))
+    p.work(ours, theirs)
+    p.explain(r"{alarm} wins when $\pi\,@{a:symbol} > (1 - \pi)\,@{b:symbol}$, that is, above", a=ours, b=theirs)
+    turning = probability(r"\pi", theirs / (ours + theirs))
+    require(num("0.02") < turning < num("0.98"), "a turning point that a real prior could cross")
+    p.answer(turning, marks=3, asks="the share at which the decision turns")
+    p.slip(turning, ours / (ours + theirs), "found the share of {other} at which the decision turns")
+    p.slip(turning, theirs / ours, "found the odds, and not the probability")
+    p.subpart("Is changing the prior enough to keep the classifier up to date? What else would you do?", p.marks - 3)
+    p.point("It is enough only if the {items} within each class look as they did before.")
+    p.point(case.scenario.drift)
+    p.point("Label a fresh sample regularly, and measure on it, to detect a decline.")
+    p.point("Retrain on recent {items}, or let old counts decay: Naive Bayes need only update its counts.")
+
+
+@part("naive-bayes.lexicon", EXTEND, marks=(4, 5, 6), needs=["data", "smoothing"], when=has_text)
+def seeded_counts(case: Case, p: Script) -> None:
+    training = case.training
+    entries = [(c, word) for c in case.classes for word in case.scenario.cues[c] if word in training.outcomes]
+    require(entries, "a word of the lexicon in the vocabulary")
+    home, word = p.data.pick(entries)
+    away = p.data.pick([c for c in case.classes if c != home])
+    listed = 2 if has_documents(case.scenario) else 5 * p.data.integer(2, 5)
+    boost = p.data.integer(2, 5) * (1 if has_documents(case.scenario) else 2)
+    p.let(home=home, away=away, word=word, listed=listed, boost=boost)
+    p.ask("""An expert lists {listed:words} typical words for each class, all of them already in the vocabulary. Each is
+        treated as having occurred {boost:words} extra times in its own class, before smoothing. The word *{word}*
+        is listed for {home} only.""")
+    p.subpart("Find the new likelihood of *{word}* in {home} and in {away}.", marks=2)
+    p.explain(r"Every class gains $@listed \times @boost$ tokens, and $|V|$ is unchanged.")
+    for c, extra in ((home, [boost]), (away, [])):
+        above, below = total([training.seen(word, c), *extra, 1]), training.tokens[c] + training.vocabulary
+        seeded = probability(likelihood_symbol(word, c, "'"), frac(above, below + num(listed) * boost))
+        p.answer(seeded, marks=1, asks=p.say("the new likelihood in {c}", c=c))
+        p.slip(seeded, frac(above, below), "left the extra tokens out of the denominator")
+    p.subpart("Assess this way of combining a lexicon with Naive Bayes, and suggest another.", marks=p.marks - 2)
+    p.point("The lexicon guides the model while data is scarce, and real counts outweigh it as they grow.", marks=2)
+    p.point("The {boost:words} extra occurrences set the trust in the expert: tune that number on development data.")
+    p.point("A wrong entry does harm until enough data has been seen to correct it.")
+    p.point("Another way: make the lexicon's decision a feature, or fall back on it when the scores are close.")
+    p.point("The two read the same words, so treating their outputs as independent would count evidence twice.")
+
+
+@part("naive-bayes.bernoulli", EXTEND, marks=(5, 6), needs=["data"], when=has_documents)
+def bernoulli(case: Case, p: Script) -> None:
+    documents = [(label, words_of(phrase)) for label, phrase in case.sample.documents]
+    presence = Classifier(from_documents(documents, "bernoulli"), mark="_B")
+    repeated = [word for _, words in documents for word in words if words.count(word) > 1]
+    word = p.data.pick(repeated) if repeated else _commonest(case, p, case.classes)
+    p.let(word=word)
+    p.ask("""In the *Bernoulli* model, each word of the vocabulary is a feature with two values: present in the {item},
+        or absent from it.""")
+    p.subpart(
+        """With add-one smoothing over those two values, estimate for each class the probability that *{word}* is
+        present. How many likelihoods are multiplied together to score one class?""",
+        marks=3,
+    )
+    p.explain("Add 1 to the number of the class's {items} that contain the word, and 2 to the number of its {items}.")
+    steps = [presence.likelihood(word, c) for c in case.classes]
+    p.answer(*steps, marks=2, asks=each_class(case, p, "the probability that *{word}* is present in {c}"))
+    for c, estimate in zip(case.classes, steps, strict=True):
+        size, above = case.training.sizes[c], presence.training.seen(word, c) + 1
+        p.slip(estimate, frac(case.training.seen(word, c) + 1, size + 2), "counted tokens, where {items} are needed")
+        p.slip(estimate, frac(above, size + case.training.vocabulary), "added $|V|$, though the feature has two values")
+    p.explain("Every word of the vocabulary gives a factor, whether it is present or absent.")
+    p.answer(count(r"\text{factors}", case.training.vocabulary, "|V|"), marks=1, asks="the number of likelihoods")
+    tally(case, p)
+    p.subpart("Compare this model with the token-based one, for these {items} and for long texts.", p.marks - 3)
+    p.point("It ignores repetition, which costs little in {items} of a few words but discards much in a long text.")
+    p.point("It treats a missing word as evidence, through the factor $1 - P$; the token-based model does not.")
+    p.point("A repeated word is seldom independent evidence, so counting it once can help.")
+    p.point("It is sensitive to length: a long text contains many words by chance, so token counts usually do better.")
+
+
+@part("naive-bayes.threshold", EXTEND, marks=(5, 6), weight=1.2)
+def threshold(case: Case, p: Script) -> None:
+    lower = p.data.pick(["0.25", "0.2", "0.125", "0.1", "0.05"])
+    real = [p.data.integer(18, 40), p.data.integer(5, 14), p.data.integer(1, 3)]
+    rest = [p.data.integer(2, 9), p.data.integer(12, 30), p.data.integer(60, 120)]
+    p.let(lower=dec(lower))
+    p.ask(r"""If {item:a} that should be {alarm} is missed, {miss}; after a false alarm, {false_alarm}. Write $q$ for the
+        posterior probability of {alarm}. On development data, the {items} fall as follows.""")
+    bands = [p.say("$q > 0.5$"), p.say(r"$@lower < q \le 0.5$"), p.say(r"$q \le @lower$")]
+    p.show(table(["True class", *bands], [[p.say("{alarm}"), *real], [p.say("not {alarm}"), *rest]]))
+    p.subpart(
+        "Find the precision and recall for {alarm} if it is chosen whenever $q > @lower$.", 2, "evaluation.metrics"
+    )
+    hits = total(real[:2])
+    precision = probability(
+        r"\text{precision}", hits / total([*real[:2], *rest[:2]]), r"\frac{\mathrm{TP}}{\mathrm{TP} + \mathrm{FP}}"
+    )
+    recall = probability(r"\text{recall}", hits / total(real), r"\frac{\mathrm{TP}}{\mathrm{TP} + \mathrm{FN}}")
+    p.answer(precision, recall, marks=2, asks=["the precision", "the recall"])
+    p.slip(precision, recall.expression, "swapped precision and recall")
+    p.slip(recall, precision.expression, "swapped precision and recall")
+    p.subpart(
+        """For what ratio of the cost of a miss to the cost of a false alarm is {lower} the best threshold, if $q$ is
+        a true probability? Why might it not be the best in practice?""",
+        marks=p.marks - 2,
+    )
+    p.explain(
+        "With a ratio $r$, an alarm costs $1 - q$ on average and silence costs $rq$. They are equal at the threshold."
+    )
+    ratio = step("r", (1 - dec(lower)) / dec(lower), r"\frac{1 - q}{q}", domain="positive")
+    p.answer(ratio, marks=1, asks="the ratio of the costs")
+    p.slip(ratio, 1 / dec(lower), "taken the reciprocal of the threshold")
+    p.point("Naive Bayes counts dependent features as independent, so $q$ is too extreme to be a true probability.")
+    p.point(case.scenario.correlated)
+    p.point("The prior inside $q$ comes from the training data, and may not match the {items} met in use.")
+    p.point("It is safer to choose the threshold with the least measured cost on development data.")
+
+
+@part("naive-bayes.bias", EXTEND, marks=(4, 5, 6), excludes=["prove_bias"], when=has_protected, weight=2)
+def audit(case: Case, p: Script) -> None:
+    groups = next(each.values for each in case.scenario.attributes if each.name == case.scenario.protected)
+    sizes = [10 * n for n in p.data.sample(range(4, 16), 2)]
+    favoured = p.data.integer(45, 70)
+    percentages = p.data.shuffled([favoured, favoured * p.data.integer(55, 98) // 100])
+    chosen = [size * share // 100 for size, share in zip(sizes, percentages, strict=True)]
+    p.ask("""To avoid discrimination, the classifier is retrained without {protected} but with several new attributes.
+        An audit of its decisions on new {items} finds the following.""")
+    rows = [[group, size, number] for group, size, number in zip(groups, sizes, chosen, strict=True)]
+    p.show(table([p.say("{Protected}"), p.say("{Items}"), p.say("Labelled {alarm}")], rows))
+    p.subpart(
+        """The auditor requires the lower of the two groups' rates of success to be at least 0.8 times the higher.
+        Find that ratio. Does the classifier pass?""",
+        marks=2,
+    )
+    rates = [probability(f"r_{{{tex(g)}}}", frac(n, size)) for g, size, n in zip(groups, sizes, chosen, strict=True)]
+    low, high = sorted(rates)
+    require(low < high, "unequal rates")
+    ratio = probability(r"\text{ratio}", dec(low) / dec(high))
+    p.work(*rates)
+    p.answer(ratio, marks=1, asks="the ratio of the rates")
+    p.slip(ratio, frac(min(chosen), max(chosen)), "compared the numbers of successes, and not their rates")
+    p.answer(choice(r"\text{passes}", decide(ratio, ">=", dec("0.8"))), marks=1, asks="whether the classifier passes")
+    p.subpart("Explain why removing the attribute does not ensure fairness. What else would you do?", p.marks - 2)
+    p.point("Another attribute, such as {proxy}, can stand in for {protected} and carry the same bias.", marks=2)
+    p.point("The labels are past human decisions, so any prejudice in them is still what the model learns to copy.")
+    p.point("Have a sample labelled afresh, by people who cannot see {protected}, and retrain.")
+    p.point(
+        "Equal rates are not the only test: compare the groups' error rates too, which means still recording {protected}."
+    )
+    p.point("Let a person review refusals, and allow appeals.")
