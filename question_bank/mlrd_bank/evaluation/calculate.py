@@ -124,23 +124,22 @@ def sign_test_on_counts(case: Case, p: Script) -> None:
     weight=1.5,
 )
 def sign_test_in_full(case: Case, p: Script) -> None:
-    p.subpart("State the null hypothesis of a sign test over the {groups}.", marks=1)
-    null_points(p)
-    p.subpart("Count A's wins, B's wins and the ties.", marks=1)
+    opening = "State the null hypothesis of a sign test over the {groups}. Count A's wins, B's wins and the ties. "
+    p.ask(opening + _sign_prompt(case), counts="these counts")
     count_signs(case, p, 1)
-    p.subpart(_sign_prompt(case), marks=p.marks - 2, counts="these counts")
     _run_sign_test(case, p, p.marks - 2)
+    null_points(p)
 
 
 @part("evaluation.cross-validation", CALCULATE, marks=(4, 5, 6), needs=["fold_scores"], weight=2)
 def fold_spread(case: Case, p: Script) -> None:
     a, b = (spread([dec(score) for score in row], tag) for row, tag in zip(case.fold_scores, SYSTEMS, strict=True))
-    ask = """Calculate the mean and the variance of each system's accuracy over the $K = @fold_count$ folds, working in
-        per cent and dividing by $K$."""
-    if p.marks == 6:
-        p.subpart(ask, marks=4)
-    else:
-        p.ask(ask + " Which system is the more consistent?" * (p.marks == 5))
+    further = {5: " Which is the more consistent?", 6: " What does this show that a single split would not?"}
+    p.ask(
+        """Calculate the mean and variance of each system's accuracy over the $K = @fold_count$ folds, working in per
+        cent and dividing by $K$."""
+        + further.get(p.marks, "")
+    )
     p.answer(a.mean, b.mean, marks=2, asks=each_system("mean accuracy, in per cent"))
     p.answer(a.variance, b.variance, marks=2, asks=each_system("variance"))
     for each in (a, b):
@@ -150,7 +149,6 @@ def fold_spread(case: Case, p: Script) -> None:
         steadier = choice(r"\text{more consistent}", argmin({"A": a.variance, "B": b.variance}))
         p.answer(steadier, marks=1, asks="the more consistent system")
     if p.marks == 6:
-        p.subpart("What does this tell {owner} that a single split of the same data would not?", marks=2)
         p.point(
             "The variance shows how far a score depends on the split: A alone ranges from {low}% to {high}%.",
             low=min(case.fold_scores[0]),
@@ -170,26 +168,18 @@ def permutation(case: Case, p: Script) -> None:
     side: Alternative = "greater" if tails == 1 else "two-sided"
     extreme, p_value = test.extreme[side], test.p[side]
     p.let(order=order, reach="at least as large" if tails == 1 else "at least as far from zero")
-    p.ask(
-        "{Owner} had predicted that {leader} is better, and runs a one-tailed" * (tails == 1)
-        + "{Owner} runs a two-tailed" * (tails == 2)
-        + r""" paired permutation test on the folds. The statistic $\bar{d}$ is the mean of {order.0}'s accuracy minus
-        {order.1}'s, in percentage points."""
+    prompt = (
+        ("{Owner} had predicted that {leader} is better. Run a one-tailed" if tails == 1 else "Run a two-tailed")
+        + r""" paired permutation test. Give the mean difference $\bar{d}$ ({order.0} minus {order.1}, in percentage
+        points); the number $s$ of the $2^{@fold_count}$ arrangements of scores within folds, the real one included,
+        whose mean is {reach} as $\bar{d}$; and the $p$-value. Is it significant at the 5% level?"""
     )
-    p.subpart(r"Calculate $\bar{d}$.", marks=1)
+    further = " Give one advantage of this test over a sign test, and one reason to doubt its result here."
+    p.ask(prompt + further * (p.marks >= 6))
     p.exhibit(table(["Fold", *range(1, case.fold_count + 1)], [["difference", *differences]]))
     p.answer(test.mean_difference, marks=1, asks="the mean difference")
-    marks = 3 + p.marks % 2
-    p.subpart(
-        """Of the $2^{@fold_count}$ ways to swap the systems' scores within folds, including swapping none, find the
-        number $s$ whose statistic is {reach} as the observed one. Give the
-        $p$-value. Is it significant at the $5\\%$ level?""",
-        marks=marks,
-    )
-    listed = list_extremes(p, test, "Folds")
-    if tails == 2:
-        p.explain("Each of these {listed:words} has a mirror image in the other tail.", listed=listed)
-    p.answer(extreme, marks=marks - 2, asks="the number $s$ of arrangements at least as extreme")
+    listed = list_extremes(p, test, "Folds", both_tails=tails == 2)
+    p.answer(extreme, marks=1 + p.marks % 2, asks="the number $s$ of arrangements at least as extreme")
     p.answer(p_value, marks=1, asks="the $p$-value")
     p.answer(verdict(p_value, level), marks=1, asks=_SIGNIFICANT)
     for wrong, why in (
@@ -200,7 +190,6 @@ def permutation(case: Case, p: Script) -> None:
         p.slip(p_value, num(wrong) / test.arrangements, why)
     p.effort(case.fold_count + 2 * listed)
     if p.marks >= 6:
-        p.subpart("Give one advantage of this test over a sign test, and one reason to doubt its result here.", marks=2)
         p.point(
             "Advantage: it uses the sizes of the differences, which run from {low} to {high}, so it has more power.",
             low=min(map(abs, test.differences)),

@@ -67,7 +67,7 @@ def baseline(case: Case, p: Script) -> None:
     p.answer(majority, marks=1, asks="the baseline's accuracy")
     p.slip(majority, num("0.5"), "used a baseline that guesses at random")
     p.answer(name_set(r"\text{beaten}", beaten, SYSTEMS), marks=1, asks="the systems that the baseline beats")
-    p.subpart("Explain why accuracy is a poor guide here, and what should be reported instead.", marks=p.marks - 3)
+    p.subpart("Why is accuracy a poor guide here, and what is better?", marks=p.marks - 3)
     p.point(
         "Only {share:%} of the {items} are {positive}, so accuracy mostly measures success on the {negative} ones.",
         share=num(case.positives) / case.size,
@@ -146,23 +146,23 @@ def dropped_ties(case: Case, p: Script) -> None:
 
 @part("evaluation.sign-test", CRITIQUE, marks=(4, 5), needs=["p_value"], excludes=[*FOLDS, *SCORES], weight=2)
 def misread_p(case: Case, p: Script) -> None:
-    p.ask("A report for {owner} makes these remarks about the sign test. Say what is wrong with each.")
+    p.ask("Say what is wrong with each of these remarks on the sign test.")
     p.subpart('"The $p$-value is the probability that the two systems are equally good."', marks=p.marks - 3)
     p.point("It is computed by assuming that they are equally good, so it cannot be the probability of that.")
     p.point("It is the chance, on that assumption, of a split at least as uneven as the one seen: here {p:sf}.")
     p.point("The probability of the hypothesis would need a prior, which the test does not have.")
     if p.shape.chance():
-        p.subpart('"A result that is not significant shows that it does not matter which we use."', marks=1)
+        p.subpart('"No significant difference means that either system will do."', marks=1)
         p.point("Failing to reject the null hypothesis does not establish it.")
         p.point("With only {group_count} trials the test has little power, so a real difference is easily missed.")
     else:
-        p.subpart('"A significant result shows that the winner is much more useful to us."', marks=1)
+        p.subpart('"A significant result means that the winner is much better."', marks=1)
         p.point("Significance is not size: the test ignores the margin on each {group}.")
         p.point("With enough {groups}, a difference too small to matter becomes significant.")
     p.point("The test counts all errors alike, though a miss means that {miss}, and a false alarm that {false_alarm}.")
-    p.subpart('"It would have been sounder to treat each of the {size} {items} as a separate trial."', marks=2)
+    p.subpart('"Each of the {size} {items} should have been a separate trial."', marks=2)
     p.point("The sign test assumes that its trials are independent.")
-    p.point("The {items} are not: {likeness}.")
+    p.point("These would not be, since {likeness}.")
     p.point("Both systems are right on most {items}, so nearly all those trials would be ties.")
 
 
@@ -177,17 +177,17 @@ def many_tries(case: Case, p: Script) -> None:
         is compared with the original on the test set, at the level $\alpha = 0.05$. The student reports only the best,
         which has $p = @best$.""")
     p.subpart(
-        """Suppose that no variant really differs from the original, and that the tests are independent, each with
-        Type~1 error rate $\\alpha$. How likely is at least one significant result?""",
-        marks=1 + (p.marks == 6),
+        r"""If no variant really differs, and the tests are independent with Type~1 rate $\alpha$, how likely is at
+        least one significant result? Is the reported one significant if $\alpha$ is divided equally among the
+        tests?""",
+        marks=2 + (p.marks == 6),
     )
     p.answer(any_false, marks=1 + (p.marks == 6), asks="the probability of at least one significant result")
     p.slip(any_false, level * tries, "added the probabilities, which gives the expected number of false positives")
     p.slip(any_false, (1 - level) ** tries, "found the probability of no significant result")
-    p.subpart(r"Does the reported result remain significant if $\alpha$ is divided equally among the tests?", marks=1)
     p.work(corrected)
     p.answer(verdict(dec(Fraction(best, 10_000)), corrected), marks=1, asks="whether it remains significant")
-    p.subpart("Criticise the student's procedure, and say what should have been done.", marks=2 + (p.marks > 4))
+    p.subpart("Criticise this procedure, and propose a better one.", marks=2 + (p.marks > 4))
     p.point("Reporting one test of {tries} hides the search: readers will take the risk of a false positive to be 5%.")
     p.point("The test set has been used for tuning, so the chosen variant's score on it is optimistic.")
     p.point("Use development data to choose {setting}, and then run a single test on untouched {items}.")
@@ -209,14 +209,10 @@ def grouped_folds(case: Case, p: Script) -> None:
     p.ask("""For cross-validation, the training {items} are dealt into folds without regard to {group}. In this small
         example each cell is {item:a}, and its letter shows its {group}.""")
     p.show(Dealt(dealt))
-    p.subpart("When fold {held} is held out, how many of its {items} are from {group:a} seen in training?", marks=1)
-    p.exhibit(Dealt(dealt, seen))
+    p.ask("""When fold {held} is held out, how many of its {items} are from {group:a} seen in training? Why may such
+        folds mislead {owner} about new {groups}? Propose better folds, and give a drawback of them.""")
+    p.exhibit(Dealt(dealt, seen, p.say("The shaded {items} share {group:a} with another fold.")))
     p.answer(count(r"\text{seen in training}", len(seen)), marks=1, asks="the number of such {items}")
-    p.subpart(
-        """The chosen system will be used on new {groups}. Explain why such folds may mislead {owner}. Propose better
-        ones, and give a drawback of your proposal.""",
-        marks=p.marks - 1,
-    )
     p.exhibit(Dealt(grouped, caption=p.say("The same {items}, with each {group} kept in one fold.")))
     p.point("The held-out {items} are not independent of the training ones: {likeness}.")
     p.point("A system can score well by recognising the {group}, so the estimate is too high for new {groups}.")

@@ -102,9 +102,11 @@ def _fold_scores(brief: Brief[Task], folds: int, accuracy: int) -> Rows:
 
 def draw(brief: Brief[Task]) -> Case:
     shape, data = brief.shape, brief.data
-    groups = shape.pick(brief.by_difficulty(easy=[12], standard=[12, 13, 14, 15], hard=[15, 16, 17]))
+    groups = shape.pick(brief.by_difficulty(easy=[11, 12, 13], standard=[12, 13, 14, 15], hard=[15, 16, 17]))
     tails = shape.pick(brief.by_difficulty(easy=[2], standard=[2, 2, 1], hard=[2, 1]))
-    level = LEVELS[shape.pick(brief.by_difficulty(easy=["5%"], standard=["5%"], hard=["5%", "5%", "1%"]))]
+    # A result that is significant at 1% leaves no verdict for dropping the ties to turn.
+    strict = brief.difficulty == "hard" and not brief.wants("dropped_ties") and shape.chance(1 / 3)
+    level = LEVELS["1%" if strict else "5%"]
     odd = brief.difficulty == "hard" and shape.chance()
     folds = 5
     if brief.wants("permutation"):

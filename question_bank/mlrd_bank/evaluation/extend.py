@@ -41,7 +41,7 @@ def costs(case: Case, p: Script) -> None:
         p.slip(cost, grave + weight * slight, "exchanged the costs of the two kinds of error")
     cheaper = choice(r"\text{cheaper}", argmin({"A": cost_a, "B": cost_b}))
     p.answer(cheaper, marks=1, asks="the cheaper system")
-    p.subpart("At what cost $c$ of a {grave} would they be level?", marks=2 - p.marks % 2)
+    p.subpart("At what cost $c$ of a {grave} would the totals be equal?", marks=2 - p.marks % 2)
     p.explain(
         "The totals are equal when $@{ga}c + @sa = @{gb}c + @sb$.", ga=grave_a, sa=slight_a, gb=grave_b, sb=slight_b
     )
@@ -98,11 +98,11 @@ def rarer_class(case: Case, p: Script) -> None:
     prevalence = dec(Fraction(per_thousand, 1000))
     a, b = (system.precision_at(prevalence) for system in case.systems)
     p.let(prevalence=prevalence)
-    p.ask("{move}. In this setting only {prevalence:%} of {items} are expected to be {positive}.")
+    p.ask("{move}, where only {prevalence:%} of {items} are {positive}.")
     marks = 2 + (p.marks > 4)
     p.subpart(
-        """Suppose that each system flags the same share of {positive} {items}, and the same share of {negative} ones,
-        as on the test set. What precision will each have?""",
+        """If each system flags the same share of each class as on the test set, what precision will it have?"""
+        + " How many false alarms will A raise for each correct flag?" * (marks == 3),
         marks=marks,
     )
     p.explain(
@@ -113,11 +113,10 @@ def rarer_class(case: Case, p: Script) -> None:
     for score, system in zip((a, b), case.systems, strict=True):
         p.slip(score, system.precision, "assumed that precision does not depend on how common the class is")
     if marks == 3:
-        p.ask("How many false alarms should be expected from System A for each {positive} {item} that it finds?")
         ratio = step(r"\text{false alarms for each find}", (1 - a) / a, r"\frac{1 - P'_A}{P'_A}", domain="positive")
         p.answer(ratio, marks=1, asks="A's false alarms for each correct flag")
-    p.subpart("Why might that supposition fail? Design an evaluation for the new setting.", marks=p.marks - marks)
-    p.point("The {items} themselves differ: {shift}.")
+    p.subpart("Why might those shares change? Design a new evaluation.", marks=p.marks - marks)
+    p.point("The data itself differs: {shift}.")
     p.point("Build a new test set from that setting, with gold labels obtained by {gold}.")
     p.point(
         "It must be large, or oversample and reweight: {size} {items} would include only about {few} {positive}.",
@@ -126,7 +125,7 @@ def rarer_class(case: Case, p: Script) -> None:
     p.point("Label unflagged {items} as well as flagged ones, or recall cannot be estimated.")
 
 
-@part("evaluation.averaging", EXTEND, marks=(5, 6), excludes=["leak", "pilot_matrix"])
+@part("evaluation.averaging", EXTEND, marks=(5, 6), excludes=["leak", "pilot_matrix", "sign_test_in_full"], weight=1.1)
 def averaging(case: Case, p: Script) -> None:
     labels = (case.scenario.negative, *case.scenario.kinds)
     rare = p.data.integer(6, max(case.positives // 4, 8))
@@ -182,17 +181,16 @@ def power(case: Case, p: Script) -> None:
     specificity = probability(r"\text{specificity}", 1 - size, r"1 - \alpha")
     detected = probability(r"\text{power}", chance_of_winning(n, n - spare, win))
     p.let(n=n, least=n - spare, win=win, system=p.shape.pick(SYSTEMS))
-    p.ask("""{Owner} plans a trial of an upgrade to System {system} on {n} new {groups}, scored so finely that there
-        will be no ties. The upgrade will be declared better if it beats the original on at least {least} of them. Take the
-        {groups} to be independent.""")
-    p.subpart("Find the test's Type~1 error rate and its specificity.", marks=2)
+    p.ask("""An upgrade to {system} will be tried on {n} new, independent {groups}, and declared better if it beats the
+        original on at least {least}. Assume that there will be no ties.""")
+    p.subpart("Find this test's Type~1 error rate and its specificity.", marks=2)
     p.explain(r"If the two are equally good, the upgrade loses on at most {spare:words} with probability", spare=spare)
     p.answer(size, specificity, marks=2, asks=["the Type 1 error rate", "the specificity"])
     p.slip(size, 2 * size, "counted both tails, though only one leads to the declaration")
     p.slip(size, choose(n, spare) / num(2) ** n, "counted exactly {least} wins, not at least {least}")
     marks = 2 + p.marks % 2
     p.subpart(
-        "Suppose that the upgrade wins on each {group} with probability {win}. Calculate the power of the test."
+        "Find its power if the upgrade wins on each {group} with probability {win}."
         + " Does it reach the customary 0.8?" * (marks == 3),
         marks=marks,
     )

@@ -38,8 +38,8 @@ def group_errors_given(case: Case, p: Script) -> None:
 def signs_given(case: Case, p: Script) -> None:
     plus, minus, ties = (int(number) or "none" for number in case.signs)
     p.ask(
-        """A makes fewer errors than B on {plus} of the {groups}, and more on {minus}. They tie on the other
-        {ties}.""",
+        """A makes fewer errors than B on {plus:words} of the {groups}, and more on {minus:words}. They tie on the
+        other {ties:words}.""",
         plus=plus,
         minus=minus,
         ties=ties,

@@ -36,19 +36,17 @@ def fold_plan(case: Case, p: Script) -> None:
     tested = count(r"\text{tested}", num(rare * folds) / folds)
     trained = count(r"\text{trained on}", (num(folds) - 1) * tested)
     p.let(training=each * folds, rare=rare * folds)
-    p.ask("A separate training set has {training} {items}, of which {rare} are {positive}.")
-    p.subpart(
-        """In one round of stratified {fold_count:words}-fold cross-validation on this set, how many {positive} {items}
-        is a system tested on, and how many is it trained on?""",
-        marks=2,
+    p.ask(
+        """The training set has {training} {items}, of which {rare} are {positive}. In a round of stratified
+        {fold_count:words}-fold cross-validation, how many {positive} {items} are tested on, and how many trained on?
+        Give {reasons} to prefer this to leave-one-out.""",
+        reasons="one reason" if p.marks == 3 else "two reasons",
     )
     p.explain("Stratified folds all have the class proportions of the whole set. Each is held out in one round.")
     p.exhibit(Rounds(folds))
     p.answer(tested, trained, marks=2, asks=["{positive} {items} tested on", "{positive} {items} trained on"])
     p.slip(tested, each, "counted the {items} of both classes")
     p.slip(trained, rare * folds, "trained on the held-out fold as well")
-    reasons = "one reason" if p.marks == 3 else "two reasons"
-    p.subpart("Give {reasons} to prefer this to leave-one-out cross-validation.", marks=p.marks - 2, reasons=reasons)
     p.point("Leave-one-out trains each system {training} times, against {fold_count:words}.")
     p.point("A fold of one {item} scores 0 or 1, so its folds give no useful spread, nor a precision or recall each.")
     p.point("Each {item} left out leaves the rest of its {group} in training; larger folds can keep {groups} whole.")
@@ -139,7 +137,7 @@ def count_signs(case: Case, p: Script, marks: int) -> None:
 
 def null_points(p: Script) -> None:
     p.point("The systems are equally good: on any {group}, each is as likely as the other to make fewer errors.")
-    p.point(r"So the number of {groups} that either system wins is binomial, with probability $\frac{1}{2}$.")
+    p.point(r"Ties aside, the number of {groups} that A wins is binomial, with probability $\frac{1}{2}$.")
     p.point("Any lead in the test set is due only to which {groups} happened to be sampled, each independently.")
 
 
@@ -153,20 +151,20 @@ def null_points(p: Script) -> None:
     weight=4.5,
 )
 def sign_counts(case: Case, p: Script) -> None:
-    p.ask("The systems are to be compared by a sign test, with one trial for each {group}.")
-    p.subpart(
-        "State the null hypothesis{more}.", marks=1 + (p.marks == 4), more=", and what it implies" * (p.marks == 4)
+    p.ask(
+        """A sign test is to have one trial for each {group}. Count A's wins, B's wins and the ties. State the null
+        hypothesis{further}.""",
+        further=", and the distribution that it implies" * (p.marks == 4),
     )
-    null_points(p)
-    p.subpart("Count A's wins, B's wins and the ties.", marks=2)
     count_signs(case, p, 2)
+    null_points(p)
 
 
 @part("evaluation.errors-power", SETUP, marks=(2, 3), excludes=[*SCORES, "fold_spread", "power"], weight=1.5)
 def error_types(case: Case, p: Script) -> None:
     p.ask(
-        """{Owner} will use a significance test to decide whether one system is really better than the other. Say
-        what a Type~1 error and a Type~2 error of that test would be{power}.""",
+        """A significance test will compare A with B. What would a Type~1 error and a Type~2 error of that test
+        be{power}?""",
         power=", and what is meant by its power" * (p.marks == 3),
     )
     p.explain("These are errors of the comparison. Give nothing for errors that a classifier makes on {items}.")

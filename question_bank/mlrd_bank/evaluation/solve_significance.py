@@ -213,9 +213,10 @@ def permutation_test(data: Swaps, p: Script) -> Results:
         p.remark(
             "Swapping a tied pair changes nothing, but counts as an arrangement. Tied pairs: {zeros}.", zeros=zeros
         )
-    leaning = min(int(test.extreme["greater"]), int(test.extreme["less"]))
-    if max(len(differences), leaning) <= _LISTED and test.mean_difference.result:
-        list_extremes(p, test, "Pairs")
+    few = max(len(differences), int(test.extreme[data.alternative])) <= _LISTED
+    toward = "greater" if test.mean_difference > 0 else "less"
+    if few and test.mean_difference.result and data.alternative in ("two-sided", toward):
+        list_extremes(p, test, "Pairs", both_tails=data.alternative == "two-sided")
     p.explain(
         "Let $s$ count the arrangements whose mean is {side} the observed one, which is itself among them.",
         side=_SIDES[data.alternative],

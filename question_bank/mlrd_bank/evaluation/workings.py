@@ -55,7 +55,7 @@ def tails_plot(p: Script, test: SignTest, tails: int) -> Plot:
     return binomial_plot(n, shaded, "value of X", caption)
 
 
-def list_extremes(p: Script, test: PermutationTest, unit: str) -> int:
+def list_extremes(p: Script, test: PermutationTest, unit: str, *, both_tails: bool) -> int:
     """Show the arrangements that lean at least as far as the observed one, on its side. Returns their number."""
     sizes = [abs(difference) for difference in test.differences]
     whole, observed = sum(sizes, Fraction()), sum(test.differences, Fraction())
@@ -75,4 +75,6 @@ def list_extremes(p: Script, test: PermutationTest, unit: str) -> int:
         names = ", ".join(str(position + 1) for position in chosen) or "none"
         rows.append([names, dec(num(weight)), dec(num(direction * (whole - 2 * weight)))])
     p.exhibit(table([f"{unit} with a {against} difference", "their total size", "sum of differences"], rows))
+    if both_tails:
+        p.explain("Swapping every pair gives each of these a mirror image in the other tail, which doubles the count.")
     return len(rows)
