@@ -1,0 +1,118 @@
+"""Positions for the nodes of a graph, in millimetres. The same graph always gets the same drawing."""
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping, Sequence
+
+from mlrd_author.blocks import Point
+from mlrd_author.figures.geometry import around, cross, distance_to_segment
+from mlrd_author.streams import Stream
+
+Positions = dict[str, Point]
+Edges = Sequence[tuple[str, str]]
+MOST_NODES, MOST_EDGES = 20, 40
+NODE_RADIUS = 3.3
+_EDGE_GAP, _NODE_GAP, _EDGE_LENGTH = 3.0, 6.0, 13.0  # Clear of a node's rim, and from rim to rim.
+_WIDEST = 138.0
+_STARTS, _SWEEPS, _NUDGES = 12, 40, 400
+
+
+def _hops(nodes: Sequence[str], edges: Edges) -> dict[str, dict[str, float]]:
+    """The ideal distance between nodes, in edges. Separate components stand just apart."""
+    hops = {u: {v: 0.0 if u == v else math.inf for v in nodes} for u in nodes}
+    for u, v in edges:
+        hops[u][v] = hops[v][u] = 1.0
+    for via, u, v in itertools.product(nodes, repeat=3):
+        if (length := hops[u][via] + hops[via][v]) < hops[u][v]:
+            hops[u][v] = length
+    apart = 1 + max(length for row in hops.values() for length in row.values() if length < math.inf)
+    return {u: {v: min(length, apart) for v, length in row.items() if v != u} for u, row in hops.items()}
+
+
+def _sweeps(start: Mapping[str, Point], hops: Mapping[str, Mapping[str, float]]) -> Iterator[Positions]:
+    """Stress majorisation: each node in turn moves to where its distances best match the ideal ones."""
+    at = dict(start)
+    for _ in range(_SWEEPS):
+        for node, ideal in hops.items():
+            x, y = at[node]
+            sum_x = sum_y = weights = 0.0
+            for other, length in ideal.items():
+                (a, b), weight = at[other], 1 / (length * length)
+                stretch = length / (math.sqrt((x - a) * (x - a) + (y - b) * (y - b)) or 1)
+                sum_x += weight * (a + (x - a) * stretch)
+                sum_y += weight * (b + (y - b) * stretch)
+                weights += weight
+            at[node] = (sum_x / weights, sum_y / weights) if weights else (x, y)
+        yield dict(at)
+
+
+def _framed(at: Positions, radius: float, tallest: float) -> Positions:
+    """Turned to lie along the page, and scaled to fit it. What is lost in height is given back in width."""
+    centre = sum(complex(*point) for point in at.values()) / len(at)
+    points = {node: complex(*point) - centre for node, point in at.items()}
+    axis = (sum(point * point for point in points.values()) or 1) ** 0.5
+    turned = {node: point * abs(axis) / axis for node, point in points.items()}
+    box = around([(point.real, point.imag) for point in turned.values()])
+    unit = 2 * radius + _EDGE_LENGTH
+    up = min(unit, tallest / (box.top - box.bottom or 1))
+    across = min(unit * min(unit / up, 1.25), (_WIDEST - 2 * radius) / (box.right - box.left or 1))
+    return {node: (round(point.real * across, 1), round(point.imag * up, 1)) for node, point in turned.items()}
+
+
+def crowding(at: Mapping[str, Point], edges: Edges, radius: float = NODE_RADIUS) -> Iterator[str]:
+    """Each node that is too near another node, or an edge that is not its own."""
+    for u, v in itertools.combinations(at, 2):
+        if math.dist(at[u], at[v]) < 2 * radius + _NODE_GAP:
+            yield from (u, v)
+    for (u, v), node in itertools.product(edges, at):
+        if node not in (u, v) and distance_to_segment(at[node], at[u], at[v]) < radius + _EDGE_GAP:
+            yield node
+
+
+def crossings(at: Mapping[str, Point], edges: Edges) -> int:
+    return sum(cross(at[a], at[b], at[c], at[d]) for (a, b), (c, d) in itertools.combinations(edges, 2))
+
+
+def relaxed(start: Mapping[str, Point], edges: Edges, tallest: float = 38) -> Positions:
+    """A clean drawing with its edges evened out, as far as it stays free of crossings and crowding."""
+    unit = 2 * NODE_RADIUS + _EDGE_LENGTH
+    stages = list(_sweeps({node: (x / unit, y / unit) for node, (x, y) in start.items()}, _hops(list(start), edges)))
+    for sweep in (_SWEEPS - 1, 12, 5, 2, 0):
+        at = _framed(stages[sweep], NODE_RADIUS, tallest)
+        if next(crowding(at, edges), None) is None and not crossings(at, edges):
+            return at
+    return dict(start)
+
+
+def _flaws(at: Positions, edges: Edges, radius: float) -> tuple[int, int]:
+    return len(list(crowding(at, edges, radius))), crossings(at, edges)
+
+
+def _nudged(at: Positions, edges: Edges, radius: float, stream: Stream) -> Positions:
+    """Move crowded nodes a little at a time, within the page, keeping each move that does no harm."""
+    flaws, reach = _flaws(at, edges, radius), radius + _NODE_GAP
+    for _ in range(_NUDGES):
+        if not flaws[0]:
+            break
+        node = stream.pick(list(crowding(at, edges, radius)))
+        x, y = (round(value + reach * (2 * stream.unit() - 1), 1) for value in at[node])
+        moved = at | {node: (x, y)}
+        box = around(list(moved.values())).grown(radius)
+        if box.right - box.left <= _WIDEST + 1 and (after := _flaws(moved, edges, radius)) <= flaws:
+            at, flaws = moved, after
+    return at
+
+
+def arranged(nodes: Sequence[str], edges: Edges, radius: float = NODE_RADIUS, tallest: float = 85) -> Positions | None:
+    """Positions with no edge through a node and few crossings; None if the graph is too large or too dense."""
+    if not 0 < len(nodes) <= MOST_NODES or len(edges) > MOST_EDGES:
+        return None
+    stream, hops = Stream("layout"), _hops(nodes, edges)
+    starts = ({node: (3 * stream.unit(), 3 * stream.unit()) for node in nodes} for _ in range(_STARTS))
+    drawings = [_framed(list(_sweeps(start, hops))[-1], radius, tallest) for start in starts]
+    for drawing in sorted(drawings, key=lambda at: sum(_flaws(at, edges, radius)))[:3]:
+        at = _nudged(drawing, edges, radius, stream)
+        crowded, crossed = _flaws(at, edges, radius)
+        if not crowded and crossed <= len(edges) // 2:
+            return at
+    return None

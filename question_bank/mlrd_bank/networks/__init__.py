@@ -1,0 +1,1 @@
+"""Questions on the structure of networks: clustering, betweenness, connectivity and communities."""

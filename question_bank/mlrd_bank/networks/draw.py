@@ -1,0 +1,136 @@
+"""Draws a graph on which every chosen part has something to show."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from itertools import islice
+
+from mlrd_author.authoring import Brief, Stream
+from mlrd_author.family import Rejected
+from mlrd_solvers.networks import betweenness, communities, connectivity, measures
+from mlrd_solvers.networks.graph import Graph
+
+from . import lattice
+from .case import Case, Network, most_pairs
+
+_GRAPHS, _ORIENTATIONS = 150, 12
+_MOST_PATHS = 4
+
+
+def by_hand(graph: Graph, node: str, most: int, *, shared: bool) -> bool:
+    """Whether few enough pairs pass through a node, with some that share their paths if that is wanted."""
+    shares = betweenness.node_shares(graph, node)
+    split = any(share.through < share.paths for share in shares)
+    return 3 <= len(shares) <= most and all(share.paths <= _MOST_PATHS for share in shares) and (split or not shared)
+
+
+def sole_hub(graph: Graph) -> str | None:
+    first, second = sorted(graph.nodes, key=graph.degree, reverse=True)[:2]
+    return first if graph.degree(first) > graph.degree(second) else None
+
+
+def splits(graph: Graph, node: str) -> bool:
+    return len(connectivity.components(graph.without(node))) > 1
+
+
+def closest_strangers(graph: Graph) -> list[tuple[str, str]]:
+    """The unjoined pairs that have the most neighbours in common."""
+    shared = {pair: Fraction(len(graph.common(*pair))) for pair in graph.pairs() if not graph.joins(*pair)}
+    return list(communities.top_edges(shared))
+
+
+def _splits_in_two_rounds(graph: Graph) -> bool:
+    rounds = islice(communities.newman_girvan(graph), 2)
+    first = next(rounds)
+    if len(first.tied) > 1 or len(first.components) > 1:
+        return False
+    second = next(rounds)
+    return len(second.tied) == 1 and len(second.components) == 2 and min(map(len, second.components)) >= 3
+
+
+def _shortcut_misleads(graph: Graph) -> bool:
+    if not _splits_in_two_rounds(graph):
+        return False
+    removed, values = communities.without_recomputing(graph), betweenness.scores(graph).edges
+    return 3 <= len(removed) <= 5 and sum(value >= values[removed[-1]] for value in values.values()) == len(removed)
+
+
+def _broker_is_not_hub(graph: Graph) -> bool:
+    if (hub := sole_hub(graph)) is None:
+        return False
+    values = betweenness.scores(graph).nodes
+    first, second = sorted(graph.nodes, key=values.__getitem__, reverse=True)[:2]
+    if first == hub or values[first] == values[second]:
+        return False
+    return len(connectivity.largest_component(graph.without(first))) < len(
+        connectivity.largest_component(graph.without(hub))
+    )
+
+
+def _hub_holds_it_together(graph: Graph) -> bool:
+    hub = sole_hub(graph)
+    return hub is not None and len(connectivity.largest_component(graph.without(hub))) <= len(graph.nodes) - 3
+
+
+def _both_kinds_of_bridge(graph: Graph) -> bool:
+    local = len(connectivity.local_bridges(graph))
+    return 2 <= local <= 7 and 0 < len(connectivity.bridges(graph)) < local
+
+
+# What a part needs of the graph, cheapest test first.
+_NEEDS: dict[str, Callable[[Graph], bool]] = {
+    "likely_edge": lambda graph: len(closest_strangers(graph)) == 1,
+    "attack": _hub_holds_it_together,
+    "bridges_found": _both_kinds_of_bridge,
+    "hub_or_broker": _broker_is_not_hub,
+    "newman_girvan": _splits_in_two_rounds,
+    "stale_scores": _shortcut_misleads,
+}
+
+
+def _joins(brief: Brief[Network]) -> int:
+    if brief.wants("newman_girvan", "stale_scores"):
+        return 2
+    return brief.data.pick([1, 1, 2] if brief.wants("hub_or_broker", "giant_component") else [0, 0, 0, 2, 3])
+
+
+def _directions(graph: Graph, stream: Stream) -> Iterator[Graph]:
+    """Orientations with a few strong components, two of them more than a single node."""
+    for _ in range(_ORIENTATIONS):
+        turned = stream.sample(graph.edges, 2)
+        root = stream.shuffled(graph.edges)
+        arcs = connectivity.orientation(Graph(graph.nodes, tuple(root))).edges
+        one_way = list({frozenset(arc): arc for arc in stream.shuffled(arcs)}.values())
+        one_way = [(v, u) if (u, v) in turned or (v, u) in turned else (u, v) for u, v in one_way]
+        two_way = [(v, u) for u, v in stream.sample(one_way, 2)]
+        directed = Graph(graph.nodes, tuple(sorted(one_way + two_way)), directed=True)
+        blocks = connectivity.components(directed)
+        if 3 <= len(blocks) <= 5 and sum(len(block) > 1 for block in blocks) >= 2:
+            yield directed
+
+
+def _case(brief: Brief[Network], size: int) -> Case | None:
+    extra = brief.data.integer(*brief.by_difficulty(easy=(2, 4), standard=(4, 6), hard=(5, 7)))
+    grown = lattice.grow(size, size + extra, brief.data, _joins(brief))
+    if grown is None:
+        return None
+    graph, sites = grown
+    if not all(holds(graph) for name, holds in _NEEDS.items() if brief.wants(name)):
+        return None
+    if measures.global_clustering(graph).triangles < 2:
+        return None
+    focus: list[str] = []
+    if brief.wants("node_betweenness"):
+        most, shared = most_pairs(brief.difficulty), brief.difficulty != "easy"
+        focus = [node for node in brief.data.shuffled(graph.nodes) if by_hand(graph, node, most, shared=shared)][:2]
+        if len(focus) < 2:
+            return None
+    arcs = next(_directions(graph, brief.data), None) if brief.wants("arrows") else graph
+    return arcs and Case(brief.scenario, brief.difficulty, graph, sites, arcs, tuple(sorted(focus)))
+
+
+def draw(brief: Brief[Network]) -> Case:
+    size = brief.shape.pick(brief.by_difficulty(easy=[7, 8, 8], standard=[9, 10, 10, 10, 10, 10], hard=[10]))
+    for _ in range(_GRAPHS):
+        if case := _case(brief, size):
+            return case
+    raise Rejected("a graph that suits all of the parts")

@@ -1,0 +1,1 @@
+"""Exact measures of unweighted graphs: paths, clustering, betweenness, connectivity and communities."""
