@@ -13,7 +13,7 @@ from .case import Case
 from .corpus import STOP_WORDS, figures
 from .workings import heaps_in_logs, merged, zipf_in_logs
 
-_PRECISION = " Do not round between steps."
+_PRECISION = " Do not round early."
 _ALPHA, _BETA = r"the exponent $\alpha$", r"the exponent $\beta$"
 _SIGN = r"given the slope itself, which is $-\alpha$"
 _MIXED = "mixed natural logs with logs to base 10"
@@ -89,7 +89,7 @@ def zipf_table(case: Case, p: Script) -> None:
             p.answer(ratio, marks=1, asks="the ratio of the observed frequency to the predicted one")
 
 
-@part("language-laws.zipf-fit", CALCULATE, marks=(4, 5), needs=["zipf_law"], gives=["zipf_fit", "plot"], weight=1.5)
+@part("language-laws.zipf-fit", CALCULATE, marks=(4, 5, 6), needs=["zipf_law"], gives=["zipf_fit", "plot"], weight=3)
 def zipf_plot(case: Case, p: Script) -> None:
     opening = "The plot shows a selection of the corpus's words. A line fitted to the middle ranks"
     _ask_about_plot(p, opening, case.zipf_logs[0], case.zipf_logs[-1])
@@ -98,7 +98,7 @@ def zipf_plot(case: Case, p: Script) -> None:
     zipf_in_logs(p)
     _zipf_from_line(case, p, 2)
     if p.marks > 4:
-        _predict_frequency(case, p, 1)
+        _predict_frequency(case, p, p.marks - 4)
 
 
 @part(
@@ -189,7 +189,7 @@ def heaps_samples(case: Case, p: Script) -> None:
         _predict_vocabulary(case, p, p.marks - 4)
 
 
-@part("language-laws.heaps", CALCULATE, marks=(4, 5), needs=["heaps_law"], gives=["heaps_fit", "plot"], weight=2)
+@part("language-laws.heaps", CALCULATE, marks=(4, 5, 6), needs=["heaps_law"], gives=["heaps_fit", "plot"], weight=3)
 def heaps_plot(case: Case, p: Script) -> None:
     opening = "The types were counted at intervals as the corpus was read. The line fitted to these counts"
     _ask_about_plot(p, opening, case.heaps_logs[0], case.heaps_logs[1])
@@ -202,7 +202,7 @@ def heaps_plot(case: Case, p: Script) -> None:
     p.slip(beta, as_decimal(1 / case.heaps_line.slope), "swapped types and tokens")
     _scale_from_line(p, case.heaps_line, k)
     if p.marks > 4:
-        _predict_vocabulary(case, p, 1)
+        _predict_vocabulary(case, p, p.marks - 4)
 
 
 @part("language-laws.heaps", CALCULATE, marks=4, needs=["heaps_fit"], excludes=["heaps_fit", "corpus_budget"])

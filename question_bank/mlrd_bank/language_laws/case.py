@@ -13,7 +13,7 @@ from mlrd_solvers.working import Node, Step, dec, num
 
 from .corpus import Corpus
 
-Source = Literal["given", "two points", "plot", "least squares"]
+Source = Literal["unused", "given", "two points", "plot", "least squares"]
 
 
 class Archive(Scenario, frozen=True):
@@ -60,6 +60,7 @@ class Case:
     zipf_source: Source
     heaps_source: Source
     heaps_base: Base
+    mentions_types: bool
     mentions_shift: bool
     shift_symbol: str
 

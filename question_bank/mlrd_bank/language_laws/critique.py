@@ -1,7 +1,7 @@
 """Critiques: where the laws fail, and what is wrongly concluded from word counts."""
 
-from mlrd_author.authoring import CRITIQUE, Script, part, require, table
-from mlrd_solvers.language_laws import positive
+from mlrd_author.authoring import CRITIQUE, Script, part, require
+from mlrd_solvers.language_laws import as_decimal, positive
 from mlrd_solvers.working import argmax, choice, dec, frac, num, probability
 
 from . import figures as plots
@@ -41,25 +41,25 @@ def fit_ends(case: Case, p: Script) -> None:
     p.point("It is good only over the middle ranks, to which it was fitted; a rank shift would mend the head alone.")
 
 
-@part("language-laws.fit-limits", CRITIQUE, marks=(4, 5), needs=["vocabulary"], gives=["ends", "plot"], weight=1.5)
+@part("language-laws.fit-limits", CRITIQUE, marks=(4, 5, 6), needs=["vocabulary"], gives=["ends", "plot"], weight=2)
 def curve_shape(case: Case, p: Script) -> None:
     corpus = case.corpus
-    p.ask("The plot shows a selection of the corpus's words, with a straight line fitted to the middle ranks.")
+    p.ask("The plot shows some of the words, and a line fitted to the middle ranks.")
     p.show(plots.whole_curve(corpus))
-    p.subpart("Where does the line fail, and why?", marks=p.marks - 2)
+    refit = 2 if p.marks == 4 else 3
+    p.subpart("Where does the line fail, and why?", marks=p.marks - refit)
     p.point("""At the head the counts lie below the line: the commonest words, such as *{top}*, are a small set of
         function words with frequencies closer together than the law allows.""")
     p.point("In the tail the counts fall away below the line: a corpus on one subject runs short of new words.")
     _tail_points(p)
     p.subpart(
-        """A colleague refits the line by least squares on the logs, with one point for every type. Why is that
-        unwise, and what would be better?""",
-        marks=2,
+        """A colleague refits the line by least squares on the logs, with one point for every type. What proportion of
+        those points lie beyond rank 2000? Why is the refit unwise, and what would be better?""",
+        marks=refit,
     )
-    p.point(
-        "The tail would decide the fit, since {share:%} of the points lie beyond rank 1000.",
-        share=1 - frac(1000, corpus.types),
-    )
+    beyond = probability(r"\text{proportion}", as_decimal(1 - frac(2000, corpus.types)))
+    p.answer(beyond, marks=1, asks="the proportion of the points beyond rank 2000")
+    p.point("Every point has the same weight, so the unreliable tail would decide the fit.")
     p.point("The line would be too steep, and far too high for the common words that make up most of the text.")
     p.point("Better to weight the points by frequency, to space the ranks evenly in logs, or to maximise likelihood.")
 
@@ -166,11 +166,9 @@ def richer_writer(case: Case, p: Script) -> None:
     long = short * p.data.integer(4, 9)
     few = jitter(p.data, 4.6 * short**0.65, 10)
     many = jitter(p.data, few * (long / short) ** float(beta) * p.data.pick([0.85, 1.18]), 4)
-    counts = {brief: (short, few), prolix: (long, many)}
-    p.let(brief=brief, prolix=prolix, beta=beta, short=short)
-    p.ask("""A colleague says that the {writer} {brief} has a richer vocabulary than {prolix}, since {brief}'s
-        {documents} have the higher ratio of types to tokens.""")
-    p.show(table([p.say("{Writer}"), "Tokens", "Types"], [[name, *counts[name]] for name in case.scenario.writers]))
+    p.let(brief=brief, prolix=prolix, beta=beta, short=short, long=long, few=few, many=many)
+    p.ask("""The {writer} {brief} has used {few} types in {short} tokens, and {prolix} {many} types in {long} tokens.
+        From the ratios of types to tokens, a colleague concludes that {brief} has the richer vocabulary.""")
     p.subpart(
         """Take Heaps' exponent to be {beta} for any one {writer}. Estimate the number of types in {short} of {prolix}'s
         tokens. Whose vocabulary is richer at that length?""",

@@ -7,12 +7,17 @@ from . import calculate, critique, extend, givens, setup
 from .case import Archive, Case, Source
 from .corpus import draw_corpus, draw_passage, jitter
 
-_ZIPF_SOURCES: dict[str, Source] = {"zipf_table": "two points", "zipf_plot": "plot", "zipf_squares": "least squares"}
-_HEAPS_SOURCES: dict[str, Source] = {"heaps_samples": "two points", "heaps_plot": "plot"}
+_ZIPF_SOURCES: dict[str, Source] = {
+    "zipf_table": "two points",
+    "zipf_plot": "plot",
+    "zipf_squares": "least squares",
+    "zipf_fit": "given",
+}
+_HEAPS_SOURCES: dict[str, Source] = {"heaps_samples": "two points", "heaps_plot": "plot", "heaps_fit": "given"}
 
 
 def _source(brief: Brief[Archive], sources: dict[str, Source]) -> Source:
-    return next((source for name, source in sources.items() if brief.wants(name)), "given")
+    return next((source for name, source in sources.items() if brief.wants(name)), "unused")
 
 
 def _ranks(brief: Brief[Archive]) -> tuple[int, ...]:
@@ -42,6 +47,7 @@ def draw(brief: Brief[Archive]) -> Case:
         zipf_source=_source(brief, _ZIPF_SOURCES),
         heaps_source=_source(brief, _HEAPS_SOURCES),
         heaps_base=shape.pick(brief.by_difficulty(bases[:1], bases, bases[1:])),
+        mentions_types=brief.wants("vocabulary"),
         mentions_shift=brief.wants("state_zipf", "shift"),
         # Both laws call a parameter beta, so the shift gives way when they meet.
         shift_symbol=r"\rho" if brief.wants("heaps_law") else r"\beta",
@@ -49,7 +55,8 @@ def draw(brief: Brief[Archive]) -> Case:
 
 
 def stem(case: Case, p: Script) -> None:
-    p.ask(case.scenario.story + " The corpus has {corpus.tokens} tokens.")
+    types = " and {corpus.types} types, of which {corpus.hapaxes} occur only once" * case.mentions_types
+    p.ask(case.scenario.story + " The corpus has {corpus.tokens} tokens" + types + ".")
 
 
 FAMILY = Family(

@@ -58,7 +58,7 @@ def whole_curve(corpus: Corpus) -> Plot:
         " to rank 3000. They lie below it at the first few ranks, and again at the last, where they end in a flat"
         " run at frequency 1."
     )
-    series = Points(_curve(corpus), name="counts"), Line(line, "dashed", name="fitted line")
+    series = Points(_curve(corpus)), Line(line, "dashed")
     return Plot(Axis("rank", 1, 10**5, log=True), Axis("frequency", 0.5, 10**6, log=True), series, alt, height=38)
 
 

@@ -1,8 +1,18 @@
-"""Data and laws that are printed where no earlier part has supplied them."""
+"""Data and laws that are printed where no earlier part has supplied them.
+
+A law and its given parameters share a paragraph, to keep the question on one page.
+"""
 
 from mlrd_author.authoring import Script, given
 
 from .case import Case
+
+_HEAPS_FIT = r"For this corpus, $K = @{heaps.k}$ and $\beta = @{heaps.beta}$."
+
+
+def _zipf_fit(case: Case) -> str:
+    unshifted = ", with no shift," * case.mentions_shift
+    return "A fit to the corpus's middle ranks" + unshifted + r" gives $k = @{zipf.k}$ and $\alpha = @{zipf.alpha}$."
 
 
 @given("passage")
@@ -13,31 +23,32 @@ def passage(case: Case, p: Script) -> None:
 
 @given("zipf_law")
 def zipf_law(case: Case, p: Script) -> None:
-    opening = "Zipf's law gives the frequency $f$ of the word of rank $r$ as "
-    if case.mentions_shift:
-        p.ask(opening + r"$f = k/(r + @{shift_symbol:tex})^\alpha$, where $@{shift_symbol:tex}$ is the rank shift.")
-    else:
-        p.ask(opening + r"$f = k/r^\alpha$.")
+    shifted = r"$f = k/(r + @{shift_symbol:tex})^\alpha$, where $@{shift_symbol:tex}$ is the rank shift. "
+    p.ask(
+        "Zipf's law gives the frequency of the word of rank $r$ as "
+        + (shifted if case.mentions_shift else r"$f = k/r^\alpha$. ")
+        + _zipf_fit(case) * (case.zipf_source == "given")
+    )
 
 
 @given("zipf_fit", needs=["zipf_law"])
 def zipf_fit(case: Case, p: Script) -> None:
-    p.ask(
-        r"A fit to the middle ranks of the corpus{unshifted} gives $k = @{zipf.k}$ and $\alpha = @{zipf.alpha}$.",
-        unshifted=", with no shift," * case.mentions_shift,
-    )
+    if p.earlier("zipf_law"):
+        p.ask(_zipf_fit(case))
 
 
 @given("heaps_law")
 def heaps_law(case: Case, p: Script) -> None:
-    p.ask(r"Heaps' law gives the number of types in $N$ tokens as $|V| = KN^\beta$.")
+    law = r"Heaps' law gives the number of types in $N$ tokens as $|V| = KN^\beta$. "
+    p.ask(law + _HEAPS_FIT * (case.heaps_source == "given"))
 
 
 @given("heaps_fit", needs=["heaps_law"])
 def heaps_fit(case: Case, p: Script) -> None:
-    p.ask(r"For this corpus, $K = @{heaps.k}$ and $\beta = @{heaps.beta}$.")
+    if p.earlier("heaps_law"):
+        p.ask(_HEAPS_FIT)
 
 
 @given("vocabulary")
 def vocabulary(case: Case, p: Script) -> None:
-    p.ask("The whole corpus has {corpus.types} types, of which {corpus.hapaxes} occur only once.")
+    """The stem prints these counts, beside the number of tokens."""

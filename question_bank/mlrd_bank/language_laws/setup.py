@@ -95,15 +95,15 @@ def state_zipf(case: Case, p: Script) -> None:
     p.point(r"The parameters depend on the language and the corpus; $\alpha$ is near 1 for English.")
 
 
-@part("language-laws.zipf", SETUP, marks=2, needs=["zipf_law"], excludes=["zipf_fit"])
+@part("language-laws.zipf", SETUP, marks=2, needs=["zipf_law"], excludes=["zipf_fit"], weight=2)
 def zipf_rule_of_thumb(case: Case, p: Script) -> None:
     rank, other = 10 * p.data.integer(6, 15), 50 * p.data.integer(5, 12)
     frequency = figures(case.corpus.frequency(rank), 2)
     fewer = frequency // p.data.pick([2, 5, 10])
     p.let(rank=rank, other=other, frequency=frequency, fewer=fewer)
     p.ask(r"""The word *{middling}* has rank {rank} and occurs {frequency} times. As a first approximation, take
-        {plain_law} and $\alpha = 1$. Estimate the frequency at rank {other}, and the rank of a word that occurs
-        {fewer} times.""")
+        {plain_law} and $\alpha = 1$. From this word alone, estimate the frequency at rank {other}, and the rank of a
+        word that occurs {fewer} times.""")
     k = positive("k", num(frequency) * rank, "fr")
     p.explain(r"With $\alpha = 1$, frequency times rank is constant.")
     p.work(k)
