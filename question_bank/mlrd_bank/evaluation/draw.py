@@ -12,6 +12,7 @@ from mlrd_solvers.working import dec
 from .case import SYSTEMS, Case, Pair, Rows, Task, fold_tails
 
 LEVELS = {"1%": Fraction(1, 100), "5%": Fraction(1, 20), "10%": Fraction(1, 10)}
+WIDE_F1_GAP = 8  # In hundredths. A reported test calls a gap of this size significant.
 _LONGEST_TAIL, _MOST_LISTED, _TRIES = 5, 8, 2000
 
 
@@ -57,12 +58,20 @@ def _positives(brief: Brief[Task], errors: Pair, size: int) -> int:
     return brief.data.pick(options)
 
 
-def _misses(data: Stream, errors: Pair, positives: int) -> Pair:
-    """One system misses fewer and the other raises fewer false alarms, so the choice rests on the need."""
+def _misses(brief: Brief[Task], errors: Pair, positives: int) -> Pair:
+    """One system misses fewer and the other raises fewer false alarms, so the choice rests on the need.
+
+    Where the gap in F1 is to be tested, it is as often wide as narrow.
+    """
+    wide = brief.data.chance()
     for _ in range(_TRIES // 20):
-        first, second = (data.integer(3, min(positives * 3 // 5, wrong - 3)) for wrong in errors)
+        first, second = (brief.data.integer(3, min(positives * 3 // 5, wrong - 3)) for wrong in errors)
         more_missed, more_false = first - second, (errors[0] - first) - (errors[1] - second)
-        if more_missed * more_false < 0 and min(abs(more_missed), abs(more_false)) >= 2:
+        if more_missed * more_false >= 0 or min(abs(more_missed), abs(more_false)) < 2:
+            continue
+        doubled_hits = 2 * (positives - first), 2 * (positives - second)
+        a, b = (Fraction(100 * hits, hits + wrong) for hits, wrong in zip(doubled_hits, errors, strict=True))
+        if not brief.wants("devise_permutation") or (abs(a - b) >= WIDE_F1_GAP) == wide:
             return first, second
     raise Rejected("a trade-off between the two kinds of error")
 
@@ -102,7 +111,7 @@ def _fold_scores(brief: Brief[Task], folds: int, accuracy: int) -> Rows:
 
 def draw(brief: Brief[Task]) -> Case:
     shape, data = brief.shape, brief.data
-    groups = shape.pick(brief.by_difficulty(easy=[11, 12, 13], standard=[12, 13, 14, 15], hard=[15, 16, 17]))
+    groups = shape.pick(brief.by_difficulty(easy=[11, 12, 13], standard=[12, 13, 14, 15], hard=[15, 16]))
     tails = shape.pick(brief.by_difficulty(easy=[2], standard=[2, 2, 1], hard=[2, 1]))
     # A result that is significant at 1% leaves no verdict for dropping the ties to turn.
     strict = brief.difficulty == "hard" and not brief.wants("dropped_ties") and shape.chance(1 / 3)
@@ -131,7 +140,7 @@ def draw(brief: Brief[Task]) -> Case:
         positives=positives,
         leader=leader,
         group_errors=group_errors,
-        misses=_misses(data, errors, positives),
+        misses=_misses(brief, errors, positives),
         tails=tails,
         level=dec(level),
         fold_count=folds,

@@ -10,12 +10,12 @@ from mlrd_solvers.working import argmax, argmin, choice, choose, count, dec, dec
 
 from .calculate import each_system
 from .case import SYSTEMS, Case
-from .draw import three_class_matrix
+from .draw import WIDE_F1_GAP, three_class_matrix
 from .threads import FOLDS, SCORES
 from .workings import binomial_plot, counts_table, verdict
 
 # A reported p-value must suit the matrices: the least gap in F1, in hundredths, and a range of p, in thousandths.
-_PLAUSIBLE_P = ((13, (2, 20)), (8, (10, 44)), (5, (58, 200)), (2, (200, 550)), (0, (550, 900)))
+_PLAUSIBLE_P = ((13, (2, 20)), (WIDE_F1_GAP, (10, 44)), (5, (58, 200)), (2, (200, 550)), (0, (550, 900)))
 
 
 @part("evaluation.design", EXTEND, marks=(4, 5, 6), needs=["matrices"], excludes=FOLDS)
