@@ -16,10 +16,10 @@ from .schemes import (
 )
 from .workings import cited
 
-FROM_DATA = ["data", "smoothing", "test", "scoring"]
-FROM_ESTIMATES = ["test", "estimates", "scoring"]
+FROM_DATA = ["data", "smoothing", "test"]
+FROM_ESTIMATES = ["test", "estimates"]
 WHOLE = ["estimates", "decision"]
-_LIKELIHOODS = "Estimate the likelihood of each of {features} in each class."
+_LIKELIHOODS = "Estimate the likelihoods of {features} in each class."
 
 
 def _name_features(case: Case, p: Script) -> None:
@@ -95,7 +95,7 @@ def posterior(case: Case, p: Script) -> None:
     _recall_priors(case, p)
     verdict = case.verdict
     answer_verdict(case, p, verdict, 3)
-    p.subpart("What posterior probability does the model give to the class that it chooses?", marks=p.marks - 6)
+    p.subpart("What is the posterior probability of the chosen class?", marks=p.marks - 6)
     best = switch(verdict.decision, verdict.scores)
     sure = probability(r"P(\hat{c} \mid x)", best / total(verdict.scores.values()), r"\frac{s(\hat{c})}{\sum_c s(c)}")
     p.answer(sure, marks=p.marks - 6, asks="the posterior probability of the chosen class")
@@ -122,11 +122,11 @@ def _zero(case: Case) -> tuple[str, str]:
     return next(feature for feature in case.evidence if not case.training.seen(feature, winner)), winner
 
 
-@part("naive-bayes.smoothing", CALCULATE, marks=(6, 8), needs=FROM_DATA, gives=WHOLE, when=has_table, weight=1.4)
+@part("naive-bayes.smoothing", CALCULATE, marks=(6, 8), needs=FROM_DATA, gives=WHOLE, when=has_table)
 def zero_count(case: Case, p: Script) -> None:
     rare, winner = _zero(case)
     p.let(rare=rare, winner=winner)
-    p.subpart("Find the score of each class for $x$ with no smoothing at all, and classify it.", marks=3)
+    p.subpart("Find the scores for $x$ with no smoothing, and classify it.", marks=3)
     _recall_priors(case, p)
     show_likelihoods(case, p, case.unsmoothed)
     answer_verdict(case, p, case.unsmoothed.classify(case.sample.test), 3, " without smoothing")
@@ -150,7 +150,7 @@ def zero_count(case: Case, p: Script) -> None:
     when=has_table,
 )
 def add_omega(case: Case, p: Script) -> None:
-    p.subpart("Find the score of each class for $x$ with add-one smoothing, and classify it.", marks=3)
+    p.subpart("Find the scores for $x$ with add-one smoothing, and classify it.", marks=3)
     _recall_priors(case, p)
     _add_one_working(case, p)
     answer_verdict(case, p, case.verdict, 3, " with add-one smoothing")
@@ -186,7 +186,7 @@ def deadlock(case: Case, p: Script) -> None:
     p.point("One zero factor makes a whole product zero, whatever the other words say.")
     p.point("Every class would score zero, so no decision could be made.")
     p.point("The zeros reflect how little data there is; they do not show that the words are impossible.")
-    p.subpart("Find the score of each class for $x$ with add-one smoothing, and classify it.", marks=p.marks - 3)
+    p.subpart("Find the scores for $x$ with add-one smoothing, and classify it.", marks=p.marks - 3)
     _recall_priors(case, p)
     _add_one_working(case, p)
     answer_verdict(case, p, case.verdict, p.marks - 3)

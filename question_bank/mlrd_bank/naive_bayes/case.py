@@ -42,8 +42,8 @@ class Task(Scenario, frozen=True):
     conflated: str = ""
     lexicon_gap: str = ""
     tests: tuple[str, ...] = ()
-    cues: dict[str, tuple[str, ...]] = {}
-    phrases: dict[str, tuple[str, ...]] = {}
+    cues: dict[str, tuple[str, ...]] = msgspec.field(default_factory=dict)
+    phrases: dict[str, tuple[str, ...]] = msgspec.field(default_factory=dict)
     attributes: tuple[Attribute, ...] = ()
     protected: str = ""
     proxy: str = ""
@@ -96,11 +96,15 @@ class Sample:
 
 @dataclass(frozen=True)
 class Case:
-    """`twins` are two items that differ only in the protected attribute, and are classified differently."""
+    """`is_scored` says whether any part runs Naive Bayes on the test item.
+
+    `twins` are two items that differ only in the protected attribute, and are classified differently.
+    """
 
     scenario: Task
     sample: Sample
     omega: Node
+    is_scored: bool
     twins: tuple[tuple[str, ...], ...] = ()
 
     @property
@@ -124,6 +128,10 @@ class Case:
     def evidence(self) -> list[str]:
         """The test item's distinct features that training met."""
         return list(dict.fromkeys(self.training.known(self.sample.test)))
+
+    @property
+    def dropped(self) -> list[str]:
+        return [word for word in dict.fromkeys(self.sample.test) if word not in self.evidence]
 
     @cached_property
     def classifier(self) -> Classifier:

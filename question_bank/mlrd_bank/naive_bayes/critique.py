@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from mlrd_author.authoring import CRITIQUE, Script, part, require, table
+from mlrd_author.authoring import CRITIQUE, Script, part, require
 from mlrd_solvers.naive_bayes import likelihood_symbol
 from mlrd_solvers.working import (
     argmax,
@@ -20,19 +20,19 @@ from mlrd_solvers.working import (
 )
 
 from .case import Case, has_documents, has_protected, has_text
-from .givens import described
-from .schemes import answer_scores, answer_verdict, each_class, show_likelihoods, state_sizes, tally
+from .givens import described, score_meaning
+from .schemes import COPIED, answer_scores, answer_verdict, each_class, show_likelihoods, state_sizes, tally
 from .workings import cited
 
 _SMALLEST_DOUBLE, _SMALLEST_SINGLE = -308, -38  # Powers of ten, near the least normal floating-point numbers.
 
 
-@part("naive-bayes.bias", CRITIQUE, marks=6, needs=["data", "smoothing", "scoring"], when=has_protected, weight=4)
+@part("naive-bayes.bias", CRITIQUE, marks=6, needs=["data", "smoothing"], when=has_protected, weight=4)
 def prove_bias(case: Case, p: Script) -> None:
     task, (first, second) = case.scenario, case.twins
     old, new = next((a, b) for a, b in zip(first, second, strict=True) if a != b)
     p.ask(
-        "The author of {item:a}, $y$, with {values} suspects the classifier of unlawful discrimination.",
+        "An auditor suspects unlawful discrimination, and examines {item:a}, $y$, with {values}.",
         values=described(case, p, first),
     )
     p.subpart("Which attribute is a protected one?", marks=1)
@@ -40,8 +40,9 @@ def prove_bias(case: Case, p: Script) -> None:
     p.answer(protected, marks=1, asks="the protected attribute")
     p.subpart(
         """Prove that it can decide the outcome: construct a suitable second {item}, $z$, and give the scores
-        and the decision for both $y$ and $z$.""",
+        and the decision for both.{meaning}""",
         marks=5,
+        meaning="" if p.earlier("decision") else f" A class's score is {score_meaning(case, p)}.",
     )
     p.explain("Let $z$ be $y$ with *{new}* in place of *{old}*, and nothing else changed.", old=old, new=new)
     state_sizes(case, p)
@@ -54,7 +55,7 @@ def prove_bias(case: Case, p: Script) -> None:
     p.explain("The two differ only in {protected}, yet are classified differently, so {protected} decides the outcome.")
 
 
-@part("naive-bayes.independence", CRITIQUE, marks=(5, 6), needs=["test", "estimates", "scoring"], weight=1.5)
+@part("naive-bayes.independence", CRITIQUE, marks=(5, 6), needs=["test", "estimates"])
 def double_counting(case: Case, p: Script) -> None:
     training, test = case.training, case.sample.test
 
@@ -68,21 +69,21 @@ def double_counting(case: Case, p: Script) -> None:
     against = [f for f in single if max(case.classes, key=lambda c: training.fraction(f, c)) != winner]
     copied = max(against or single, key=contrast)
     p.subpart(
-        """A new feature is added that turns out to be present exactly when *{copied}* is, and to have the same
-        likelihoods. Taking {source} as unchanged, find the new scores for $x$, and the decision.""",
+        """A new feature is present exactly when *{copied}* is, and has the same likelihoods. With {source}
+        unchanged, find the scores and decision for $x$.""",
         marks=3,
         copied=copied,
         source=p.source("estimates", "add-one estimates"),
     )
     p.explain("The likelihood of *{copied}* is now multiplied in twice.", copied=copied)
-    doubled = case.classifier.classify([*test, copied], "'")
+    doubled = case.classifier.classify([*test, copied], COPIED)
     answer_verdict(case, p, doubled, 3, " with the new feature")
     p.subpart(
         "What is wrong with this result? Where might the same fault already arise with these {items}?", p.marks - 3
     )
     p.point("The copy carries no new information, so the posterior probabilities ought not to move.")
     p.point(
-        "Naive Bayes takes the two to be independent given the class, and counts the evidence twice; here that {effect}.",
+        "Assuming independence given the class counts the evidence twice; here that {effect}.",
         effect="distorts the scores, though the decision stands"
         if doubled.decision.result == winner
         else p.say("turns the decision from {old} to {new}", old=winner, new=doubled.decision),
@@ -106,9 +107,8 @@ def negation(case: Case, p: Script) -> None:
     p.point("Mark each word from a negation to the next punctuation mark, and count it as a type of its own.")
     p.point("The negating word must then be kept: lists of stop words usually remove it.")
     p.subpart(
-        """Suppose that every ordered pair of vocabulary words, alike or not, became a feature too. How many
-        likelihoods would the model then hold? At most how many of those for pairs could rest on a count above zero,
-        if pairs are counted between adjacent tokens of {item:a}?""",
+        """If every ordered pair of vocabulary words, alike or not, became a feature too, how many likelihoods would
+        the model hold? How many pairs of adjacent tokens are there within the training {items}?""",
         marks=2,
     )
     training = case.training
@@ -127,15 +127,14 @@ def negation(case: Case, p: Script) -> None:
 @part("naive-bayes.features", CRITIQUE, marks=(4, 5, 6), when=has_text)
 def stemming(case: Case, p: Script) -> None:
     forms, c = case.scenario.forms, case.scenario.forms_class
-    counts = [p.data.integer(12, 45), p.data.integer(4, 19), p.data.integer(0, 2)]
+    counts = [p.data.integer(12, 45), p.data.integer(4, 19), p.data.integer(0, 3)]
     tokens, before = 500 * p.data.integer(8, 18), 100 * p.data.integer(11, 16)
     after = before - 50 * p.data.integer(4, 8)
     p.let(c=c, rare=forms[-1], tokens=tokens, before=before, after=after)
     p.subpart(
-        """In a larger collection, kept exactly as written, the class {c} has {tokens} tokens, and the counts of
-        {forms} in it are {counts}. Lower-casing and stemming merge just these three forms into one type, and cut the
-        whole vocabulary from {before} types to {after}. Find the add-one likelihood that a token *{rare}*
-        contributes to {c}, before and after the change.""",
+        """In a larger, unprocessed sample, {c} has {tokens} tokens, among which {forms} occur {counts} times.
+        Lower-casing and stemming merge just these three into one type, and cut the shared vocabulary from {before}
+        types to {after}. Find the add-one likelihood of the token *{rare}* in {c}, before and after.""",
         marks=2,
         forms=[cited(form) for form in forms],
         counts=counts,
@@ -146,7 +145,7 @@ def stemming(case: Case, p: Script) -> None:
     p.answer(raw, merged, marks=2, asks=["the likelihood before", "the likelihood after"])
     p.slip(merged, frac(sum(counts) + 1, tokens + before), "kept the old vocabulary size")
     p.slip(merged, frac(sum(counts) + len(counts), tokens + after), "added one for each form, though they are one type")
-    p.subpart("Discuss whether lower-casing and stemming are likely to help with these {items}.", marks=p.marks - 2)
+    p.subpart("Are these changes likely to help with the {items}? Discuss.", marks=p.marks - 2)
     p.point(
         "Pooling helps rare forms: *{rare}* now rests on {n} tokens, where it had {m}.", 2, n=sum(counts), m=counts[-1]
     )
@@ -180,7 +179,7 @@ def hapaxes(case: Case, p: Script) -> None:
     p.subpart("Is it wise to remove such words here? Would removing stop words be any different?", marks=p.marks - 2)
     p.point("One occurrence is weak evidence, and in a large corpus dropping such words shrinks the model greatly.")
     p.point(
-        "Here it discards {n} of only {training.vocabulary} types, such as *{word}*, so new {items} keep few known words.",
+        "Here it discards {n} of only {training.vocabulary} types, such as *{word}*, so more words go unseen.",
         n=len(once),
         word=next((w for w in once if any(w in cues for cues in case.scenario.cues.values())), once[0]),
     )
@@ -192,13 +191,20 @@ def hapaxes(case: Case, p: Script) -> None:
 def lexicon(case: Case, p: Script) -> None:
     test, cues = case.sample.test, case.scenario.cues
     weights = {c: {word: p.data.integer(1, 4) for word in sorted(cues[c])} for c in case.classes}
-    p.ask("""A rival classifier uses a hand-made lexicon. Each token that is listed below adds its weight to its class,
-        and the class with the greatest total wins.""")
-    rows = [
-        [c, p.say("{entries:commas}", entries=[p.say("*{w}*~({n})", w=w, n=n) for w, n in weights[c].items()])]
+    # To keep it short, the lexicon has the entries that the item uses, and one a class that it does not.
+    for c, entries in weights.items():
+        idle = p.data.sample([word for word in entries if word not in test] or list(entries), 1)
+        weights[c] = {word: weight for word, weight in entries.items() if word in (*test, *idle)}
+    lists = [
+        p.say("for {c}, {listed}", c=c, listed=[p.say("*{w}*~({n})", w=w, n=n) for w, n in weights[c].items()])
         for c in case.classes
     ]
-    p.show(table(["Class", "Words (weights)"], rows, align="ll"))
+    p.ask(
+        "A rival classifier adds up the weights of tokens in a lexicon, and chooses the greatest total. It lists: "
+        + "; ".join(f"{{lists.{index}}}" for index in range(len(lists)))
+        + ".",
+        lists=lists,
+    )
     p.subpart("Find each class's total for $x$, and the lexicon's decision.", marks=2)
     totals = {c: count(f"L({tex(c)})", total(weights[c][w] for w in test if w in weights[c])) for c in case.classes}
     p.explain("The listed tokens of $x$ are {hits}.", hits=[cited(w) for w in test if any(w in cues[c] for c in cues)])
@@ -210,31 +216,30 @@ def lexicon(case: Case, p: Script) -> None:
     if p.earlier("decision"):
         agrees = decision.result == case.verdict.decision.result
         p.explain("Naive Bayes with add-one smoothing {view}.", view="agrees" if agrees else "disagrees")
-    p.subpart("When would you expect each of the two approaches to do better on these {items}?", marks=p.marks - 2)
+    p.subpart("When would each approach do better on these {items}?", marks=p.marks - 2)
     p.point("The lexicon needs no labelled data, so it does better when there is little, or when the task is new.", 2)
     p.point(
         "It knows only {n} words, so many {items} will tie at zero; Naive Bayes weighs every word that it has met.",
-        n=sum(map(len, cues.values())),
+        n=sum(map(len, weights.values())),
     )
     p.point(case.scenario.lexicon_gap, marks=2)
     p.point("The lexicon's weights are guesses, and it ignores how common the classes are.")
 
 
-@part("naive-bayes.log-space", CRITIQUE, marks=(4, 5), gives=["why logs"], when=has_text, weight=0.7)
+@part("naive-bayes.log-space", CRITIQUE, marks=(4, 5), gives=["why logs"], when=has_text)
 def underflow(case: Case, p: Script) -> None:
     typical = dec(frac(p.data.integer(11, 95), 10_000))
     limit = p.shape.pick([_SMALLEST_DOUBLE, _SMALLEST_SINGLE])
     p.let(typical=typical, limit=limit)
-    p.ask("""A programmer multiplies the probabilities directly, in arithmetic that stores anything below $10^{@limit}$
-        as zero, and tries the classifier on some much longer texts.""")
+    p.ask("""A program multiplies the probabilities directly, and stores anything below $10^{@limit}$ as zero.""")
     p.subpart(
-        """If every token has a likelihood of {typical}, find the base-10 logarithm of that likelihood and hence,
-        ignoring the prior, the least number of tokens for which a score is stored as zero.""",
+        r"""Every token of a long text has likelihood $p = @typical$. Find $\log_{10} p$ and hence, ignoring the
+        prior, the least number of tokens that makes the product zero.""",
         marks=2,
     )
     each = step(r"\log_{10} p", log(typical, 10))
     length = count("n", floor(limit / each) + 1)
-    p.explain(r"With $p = @typical$, we need $n \log_{10} p < @limit$.")
+    p.explain(r"We need $n \log_{10} p < @limit$.")
     p.answer(each, length, marks=2, asks=["the logarithm of the likelihood", "the least number of tokens"])
     p.subpart("What will the program do with such texts? Give a remedy, and justify it.", marks=p.marks - 2)
     p.point("Every score underflows to zero, so the classes tie and the label depends only on how ties are broken.")
@@ -243,7 +248,7 @@ def underflow(case: Case, p: Script) -> None:
     p.point("Smoothing is no cure for underflow, but is still needed, as zero has no logarithm.")
 
 
-@part("naive-bayes.estimate", CRITIQUE, marks=(4, 5), needs=["data", "smoothing"], weight=0.8)
+@part("naive-bayes.estimate", CRITIQUE, marks=(4, 5), needs=["data", "smoothing"], weight=0.5)
 def thin_data(case: Case, p: Script) -> None:
     training = case.training
     cells = p.data.shuffled([(f, c) for f in training.outcomes for c in case.classes if f not in case.evidence])
@@ -251,13 +256,11 @@ def thin_data(case: Case, p: Script) -> None:
     p.let(f=feature, c=c, seen=training.seen(feature, c))
     more = p.data.integer(2, 4)
     change = (
-        "{more:words} more tokens of *{f}* were found in its training {items}"
+        "that class gained {more:words} more tokens of the word"
         if case.is_text
-        else "it gained {more:words} more training {items}, each with the value *{f}*"
+        else "that class gained {more:words} training {items} with this value"
     )
-    p.subpart(
-        f"Estimate the likelihood of *{{f}}* in the class {{c}}. What would it become if {change}?", marks=2, more=more
-    )
+    p.subpart(f"Estimate the likelihood of *{{f}}* in {{c}}. What would it become if {change}?", marks=2, more=more)
     before = case.classifier.likelihood(feature, c)
     above = total([training.seen(feature, c), more, 1])
     after = probability(
@@ -267,10 +270,13 @@ def thin_data(case: Case, p: Script) -> None:
     p.slip(after, frac(above, training.tokens[c] + training.spread(feature)), "left the denominator unchanged")
     p.subpart("How far can estimates from this training data be trusted?", marks=p.marks - 2)
     p.point(
-        "Small counts are unsteady: {more:words} more sightings multiply this estimate, and any score that uses it, by {ratio:sf}.",
+        "Small counts are unsteady: just {more:words} more sightings multiply this estimate by {ratio:sf}.",
         more=more,
         ratio=after / before,
     )
-    p.point("With a count of {seen}, the estimate owes much to the arbitrary 1 that smoothing adds.")
+    if training.seen(feature, c) <= 2:
+        p.point("With a count of {seen}, the estimate owes much to the arbitrary 1 that smoothing adds.")
+    else:
+        p.point("A score multiplies several such estimates, so their errors compound.")
     p.point(case.scenario.sampling, marks=2)
     p.point("Only accuracy on held-out {items} can show whether the estimates are good enough.")

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 
-from mlrd_author.authoring import Brief, require
+from mlrd_author.authoring import Brief
+from mlrd_author.family import Rejected
 from mlrd_solvers.naive_bayes import Training, from_attributes, from_counts, from_documents
 from mlrd_solvers.working import dec
 
@@ -120,7 +121,8 @@ def _suits(brief: Brief[Task], sample: Sample, winner: str, omega: Fraction) -> 
     lead = _CLEAR_LOG_LEAD if brief.wants("logarithms") else _CLEAR_LEAD
     if _leader(training, test, lead=lead) != winner or len(set(training.sizes.values())) == 1:
         return False
-    if brief.wants("zero_count") and _leader(training, test, 0) in ("", winner):
+    has_zero = any(not training.seen(feature, winner) for feature in known)
+    if brief.wants("zero_count") and (not has_zero or _leader(training, test, 0) in ("", winner)):
         return False
     if brief.wants("add_omega") and _leader(training, test, omega) in ("", winner):
         return False
@@ -136,7 +138,6 @@ def draw(brief: Brief[Task]) -> Case:
     omega = brief.shape.pick([Fraction(1, 10), Fraction(1, 5)])
     winner, tests = brief.data.pick(classes), _test_phrases(brief)
     starved = winner if brief.wants("zero_count", "add_omega") else ""
-    found = None
     for _ in range(_TRIES):
         if task.form == "documents":
             sample = _documents(brief, classes, tests)
@@ -147,8 +148,5 @@ def draw(brief: Brief[Task]) -> Case:
         if _suits(brief, sample, winner, omega):
             twins = _twins(brief, sample) if brief.wants("prove_bias") else ()
             if twins or not brief.wants("prove_bias"):
-                found = Case(task, sample, dec(omega), twins)
-                break
-    require(found, "data that shows what the parts ask about")
-    assert found
-    return found
+                return Case(task, sample, dec(omega), brief.wants("estimates"), twins)
+    raise Rejected("data that shows what the parts ask about")

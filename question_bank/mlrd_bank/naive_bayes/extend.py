@@ -1,6 +1,6 @@
 """Redesigning the classifier for a changed need."""
 
-from mlrd_author.authoring import EXTEND, Script, part, require, table
+from mlrd_author.authoring import EXTEND, Script, part, require
 from mlrd_solvers.naive_bayes import Classifier, from_documents, likelihood_symbol
 from mlrd_solvers.working import (
     choice,
@@ -31,7 +31,7 @@ def _commonest(case: Case, p: Script, classes: tuple[str, ...]) -> str:
 def new_class(case: Case, p: Script) -> None:
     training, old = case.training, p.shape.pick(case.classes)
     is_tiny = has_documents(case.scenario)
-    added = p.data.integer(2, 3) if is_tiny else p.data.integer(4, 9)
+    added = p.data.integer(2, 3) if is_tiny else p.data.integer(6, 12) if case.is_text else p.data.integer(4, 9)
     everything = sum(training.sizes.values())
     p.let(old=old, added=added)
     prior = probability(f"P'({tex(old)})", frac(training.sizes[old], num(everything) + added))
@@ -55,7 +55,7 @@ def new_class(case: Case, p: Script) -> None:
         p.answer(prior, second, marks=2, asks=["the new prior of {old}", "the likelihood in {newcomer}"])
         p.slip(second, frac(1, added), "added one to the count but nothing to the denominator")
     p.slip(prior, training.priors[old], "left the old priors unchanged")
-    p.subpart("What problems do you foresee with the new class, and how would you deal with them?", p.marks - 2)
+    p.subpart("What problems will the new class bring, and what would you do?", p.marks - 2)
     p.point("With {added:words} {items}, its likelihoods are mostly smoothing and nearly flat: label more of them.", 2)
     p.point(
         "Its prior reflects how many examples were gathered, not how common it is: estimate it from recent {items}."
@@ -90,8 +90,8 @@ def merge_classes(case: Case, p: Script) -> None:
     p.slip(pooled, total(old), "added the two old likelihoods")
     p.slip(pooled, mean(old), "averaged the two old likelihoods")
     p.subpart(
-        """One could instead keep the three-class model, and add the posterior probabilities of {pair}. Would that
-        always give the same decisions as the merged model? Which would you prefer?""",
+        """One could instead keep three classes, and add the posteriors of {pair}. Must the decisions be the same?
+        Compare the two designs.""",
         marks=p.marks - 3,
     )
     p.point("No: a sum of two products is not the product of pooled likelihoods.")
@@ -141,22 +141,23 @@ def prior_shift(case: Case, p: Script) -> None:
     alarm = case.scenario.alarm
     other = next(c for c in case.classes if c != alarm)
     p.let(other=other)
-    p.ask(r"A year later, the share $\pi$ of {items} that are {alarm} is no longer what it was in training.")
+    p.ask(r"A year later, the share $\pi$ of {items} that are {alarm} has changed.")
     p.subpart(
-        r"""Supposing that the likelihoods among {source} still hold, find the value of $\pi$ above which $x$ is
-        classified as {alarm}.""",
+        r"""If {source} still hold, above what value of $\pi$ is $x$ classified as {alarm}?""",
         marks=3,
-        source=p.source("estimates", "add-one estimates"),
+        source=p.source("estimates", "add-one likelihoods"),
     )
     ours, theirs = (probability(rf"P(x \mid {tex(c)})", product(case.verdict.factors(c)[1:])) for c in (alarm, other))
     p.work(ours, theirs)
-    p.explain(r"{alarm} wins when $\pi\,@{a:symbol} > (1 - \pi)\,@{b:symbol}$, that is, above", a=ours, b=theirs)
+    p.explain(
+        r"{alarm} wins when $\pi\,@{a:symbol} > (1 - \pi)\,@{b:symbol}$, so the decision turns at:", a=ours, b=theirs
+    )
     turning = probability(r"\pi", theirs / (ours + theirs))
     require(num("0.02") < turning < num("0.98"), "a turning point that a real prior could cross")
     p.answer(turning, marks=3, asks="the share at which the decision turns")
     p.slip(turning, ours / (ours + theirs), "found the share of {other} at which the decision turns")
     p.slip(turning, theirs / ours, "found the odds, and not the probability")
-    p.subpart("Is changing the prior enough to keep the classifier up to date? What else would you do?", p.marks - 3)
+    p.subpart("Is it enough to update the prior? What else would you do?", p.marks - 3)
     p.point("It is enough only if the {items} within each class look as they did before.")
     p.point(case.scenario.drift)
     p.point("Label a fresh sample regularly, and measure on it, to detect a decline.")
@@ -222,40 +223,35 @@ def bernoulli(case: Case, p: Script) -> None:
     p.point("It is sensitive to length: a long text contains many words by chance, so token counts usually do better.")
 
 
-@part("naive-bayes.threshold", EXTEND, marks=(5, 6), weight=1.2)
+@part("naive-bayes.threshold", EXTEND, marks=(4, 5, 6), weight=1.2)
 def threshold(case: Case, p: Script) -> None:
     lower = p.data.pick(["0.25", "0.2", "0.125", "0.1", "0.05"])
-    real = [p.data.integer(18, 40), p.data.integer(5, 14), p.data.integer(1, 3)]
-    rest = [p.data.integer(2, 9), p.data.integer(12, 30), p.data.integer(60, 120)]
-    p.let(lower=dec(lower))
-    p.ask(r"""If {item:a} that should be {alarm} is missed, {miss}; after a false alarm, {false_alarm}. Write $q$ for the
-        posterior probability of {alarm}. On development data, the {items} fall as follows.""")
-    bands = [p.say("$q > 0.5$"), p.say(r"$@lower < q \le 0.5$"), p.say(r"$q \le @lower$")]
-    p.show(table(["True class", *bands], [[p.say("{alarm}"), *real], [p.say("not {alarm}"), *rest]]))
-    p.subpart(
-        "Find the precision and recall for {alarm} if it is chosen whenever $q > @lower$.", 2, "evaluation.metrics"
-    )
-    hits = total(real[:2])
+    found, missed, false = p.data.integer(24, 54), p.data.integer(2, 7), p.data.integer(14, 39)
+    rest = 10 * p.data.integer(9, 16)
+    p.let(lower=dec(lower), found=found, real=found + missed, false=false, rest=rest)
+    p.ask("""To miss fewer {alarm} {items}, the classifier now chooses {alarm} whenever its posterior, $q$, exceeds
+        {lower}. On development data it does so for {found} of the {real} {alarm} {items}, and for {false} of the
+        {rest} others.""")
+    p.subpart("Find the precision and recall for {alarm}.", marks=2, skill="evaluation.metrics")
+    hits = num(found)
     precision = probability(
-        r"\text{precision}", hits / total([*real[:2], *rest[:2]]), r"\frac{\mathrm{TP}}{\mathrm{TP} + \mathrm{FP}}"
+        r"\text{precision}", hits / (hits + false), r"\frac{\mathrm{TP}}{\mathrm{TP} + \mathrm{FP}}"
     )
-    recall = probability(r"\text{recall}", hits / total(real), r"\frac{\mathrm{TP}}{\mathrm{TP} + \mathrm{FN}}")
+    recall = probability(r"\text{recall}", hits / (hits + missed), r"\frac{\mathrm{TP}}{\mathrm{TP} + \mathrm{FN}}")
     p.answer(precision, recall, marks=2, asks=["the precision", "the recall"])
     p.slip(precision, recall.expression, "swapped precision and recall")
     p.slip(recall, precision.expression, "swapped precision and recall")
     p.subpart(
-        """For what ratio of the cost of a miss to the cost of a false alarm is {lower} the best threshold, if $q$ is
-        a true probability? Why might it not be the best in practice?""",
+        """If $q$ is a true probability, how many times costlier than a false alarm must a miss be for this threshold
+        to be best? Why might it not be best in practice?""",
         marks=p.marks - 2,
     )
-    p.explain(
-        "With a ratio $r$, an alarm costs $1 - q$ on average and silence costs $rq$. They are equal at the threshold."
-    )
+    p.explain("With a ratio $r$, an alarm costs $1 - q$ on average and silence costs $rq$; the threshold equates them.")
     ratio = step("r", (1 - dec(lower)) / dec(lower), r"\frac{1 - q}{q}", domain="positive")
     p.answer(ratio, marks=1, asks="the ratio of the costs")
     p.slip(ratio, 1 / dec(lower), "taken the reciprocal of the threshold")
     p.point("Naive Bayes counts dependent features as independent, so $q$ is too extreme to be a true probability.")
-    p.point(case.scenario.correlated)
+    p.point("The costs are hard to compare: after a miss, {miss}; after a false alarm, {false_alarm}.")
     p.point("The prior inside $q$ comes from the training data, and may not match the {items} met in use.")
     p.point("It is safer to choose the threshold with the least measured cost on development data.")
 
@@ -267,13 +263,18 @@ def audit(case: Case, p: Script) -> None:
     favoured = p.data.integer(45, 70)
     percentages = p.data.shuffled([favoured, favoured * p.data.integer(55, 98) // 100])
     chosen = [size * share // 100 for size, share in zip(sizes, percentages, strict=True)]
-    p.ask("""To avoid discrimination, the classifier is retrained without {protected} but with several new attributes.
-        An audit of its decisions on new {items} finds the following.""")
-    rows = [[group, size, number] for group, size, number in zip(groups, sizes, chosen, strict=True)]
-    p.show(table([p.say("{Protected}"), p.say("{Items}"), p.say("Labelled {alarm}")], rows))
+    results = [
+        p.say("{n} of {size} with {protected} = *{group}*", n=n, size=size, group=group)
+        for group, size, n in zip(groups, sizes, chosen, strict=True)
+    ]
+    p.ask(
+        """The classifier is retrained with more attributes, but without {protected}. Of some new {items}, it chooses
+        {alarm} for {results}.""",
+        results=results,
+    )
     p.subpart(
-        """The auditor requires the lower of the two groups' rates of success to be at least 0.8 times the higher.
-        Find that ratio. Does the classifier pass?""",
+        """An audit requires the lower rate of success to be at least 0.8 times the higher. Find that ratio.
+        Does the classifier pass?""",
         marks=2,
     )
     rates = [probability(f"r_{{{tex(g)}}}", frac(n, size)) for g, size, n in zip(groups, sizes, chosen, strict=True)]
@@ -284,11 +285,9 @@ def audit(case: Case, p: Script) -> None:
     p.answer(ratio, marks=1, asks="the ratio of the rates")
     p.slip(ratio, frac(min(chosen), max(chosen)), "compared the numbers of successes, and not their rates")
     p.answer(choice(r"\text{passes}", decide(ratio, ">=", dec("0.8"))), marks=1, asks="whether the classifier passes")
-    p.subpart("Explain why removing the attribute does not ensure fairness. What else would you do?", p.marks - 2)
+    p.subpart("Why does removing {protected} not ensure fairness? What else would you do?", p.marks - 2)
     p.point("Another attribute, such as {proxy}, can stand in for {protected} and carry the same bias.", marks=2)
     p.point("The labels are past human decisions, so any prejudice in them is still what the model learns to copy.")
     p.point("Have a sample labelled afresh, by people who cannot see {protected}, and retrain.")
-    p.point(
-        "Equal rates are not the only test: compare the groups' error rates too, which means still recording {protected}."
-    )
+    p.point("Compare the groups' error rates too, which means that {protected} must still be recorded.")
     p.point("Let a person review refusals, and allow appeals.")

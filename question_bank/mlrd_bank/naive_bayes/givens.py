@@ -1,32 +1,37 @@
 """Data and conventions, each printed above the first part that needs it."""
 
+from itertools import zip_longest
+
 from mlrd_author.authoring import Prose, Script, given, table
 
 from .case import Case
-from .workings import VALUE_ESTIMATE, WORD_ESTIMATE, cited
+from .workings import cited
 
 
 def _documents(case: Case, p: Script) -> None:
-    p.ask("The training data is as follows. Punctuation is ignored.")
-    rows = [[label, cited(phrase)] for label, phrase in case.sample.documents]
-    changes = [index for index in range(1, len(rows)) if rows[index][0] != rows[index - 1][0]]
-    p.show(table(["Class", p.say("{Item}")], rows, align="ll", rules=changes))
+    p.ask("These are the training {items}. Punctuation is ignored.")
+    columns = [[cited(phrase) for label, phrase in case.sample.documents if label == c] for c in case.classes]
+    if len(columns) == 2:
+        p.show(table(case.classes, list(zip_longest(*columns, fillvalue="")), stub=False, align="ll"))
+        return
+    # Three columns of phrases would be wider than the page.
+    quoted = [[p.say("'{phrase}'", phrase=phrase) for phrase in column] for column in columns]
+    rows = [[c, p.say("{row:commas}", row=row)] for c, row in zip(case.classes, quoted, strict=True)]
+    p.show(table([], rows, align="lp"))
 
 
 def _word_counts(case: Case, p: Script) -> None:
     training = case.training
     p.ask(
-        """With stop words removed, the training data has a vocabulary of {training.vocabulary} word types.
-        The table shows how often {listed:words} of them occur in each class.""",
+        """Without stop words, the training data has {training.vocabulary} word types. Here are its totals, and the
+        counts of {listed:words} words.""",
         listed=len(training.outcomes),
     )
     rows = [
         [c, training.sizes[c], training.totals[c], *(training.seen(word, c) for word in training.outcomes)]
         for c in case.classes
     ]
-    heads = [p.say("Training {items}"), "Tokens in all", *map(cited, training.outcomes)]
-    columns = list(zip(*rows, strict=True))[1:]
-    p.show(table(["", *case.classes], [[head, *cells] for head, cells in zip(heads, columns, strict=True)], rules=[2]))
+    p.show(table(["", p.say("{Items}"), "Tokens", *map(cited, training.outcomes)], rows))
 
 
 def _value_counts(case: Case, p: Script) -> None:
@@ -51,56 +56,49 @@ def described(case: Case, p: Script, values: tuple[str, ...]) -> list[Prose]:
     return [p.say("{name} = *{value}*", name=case.attribute_of(value).name, value=value) for value in values]
 
 
+def score_meaning(case: Case, p: Script) -> str:
+    """In words that do not state the decision rule, if that has been asked for."""
+    if p.earlier("rule"):
+        return "the unnormalised product in the decision rule"
+    return f"its prior times the likelihood of each {'token' if case.is_text else 'value'}"
+
+
 @given("test")
 def test(case: Case, p: Script) -> None:
-    if case.is_text:
-        p.ask("A new {item}, $x$, reads '*{sample.phrase}*'.")
-    else:
-        p.ask("A new {item}, $x$, has {values}.", values=described(case, p, case.sample.test))
+    opening = "reads '*{sample.phrase}*'." if case.is_text else "has {values}."
+    dropped = {
+        "documents": " Words unseen in training are dropped.",
+        "counts": " Drop the stop words ({stops:commas}).",
+    }
+    scoring = " A class's *score* is {meaning}."
+    p.ask(
+        "A new {item}, $x$, " + opening + (dropped.get(case.scenario.form, "") + scoring) * case.is_scored,
+        values=[] if case.is_text else described(case, p, case.sample.test),
+        stops=[cited(word) for word in case.dropped],
+        meaning=score_meaning(case, p),
+    )
 
 
 @given("smoothing", needs=["data"])
 def smoothing(case: Case, p: Script) -> None:
-    opening = "Unless told otherwise, leave the priors unsmoothed and use add-one smoothing for the likelihoods"
     if p.earlier("estimators"):
-        scope = "counting tokens, with one vocabulary for all classes" if case.is_text else "one attribute at a time"
-        p.ask("{opening}, {scope}.", opening=opening, scope=scope)
+        scope = "over tokens, with one vocabulary" if case.is_text else "within each attribute"
+        p.ask("By default, leave priors unsmoothed and use add-one smoothing {scope}.", scope=scope)
     elif case.is_text:
-        p.ask(
-            r"""{opening}: $P(w \mid c) = (n_{w,c} + 1)/(N_c + |V|)$, where $n_{w,c}$ of the $N_c$ tokens in class $c$
-            are the word $w$, and $V$ is the vocabulary of all the training data.""",
-            opening=opening,
-        )
+        p.ask(r"""Leave priors unsmoothed. By default, a word seen $n$ times in the $N_c$ tokens of class $c$ has the
+            add-one likelihood $(n + 1)/(N_c + |V|)$, where all classes share the vocabulary $V$.""")
     else:
-        p.ask(
-            r"""{opening}: $P(v \mid c) = (n_{v,c} + 1)/(N_c + k)$, where $n_{v,c}$ of the $N_c$ {items} in class $c$
-            have the value $v$, and its attribute has $k$ possible values.""",
-            opening=opening,
-        )
+        p.ask(r"""Leave priors unsmoothed. By default, a value seen in $n$ of the $N_c$ {items} of class $c$ has the
+            add-one likelihood $(n + 1)/(N_c + k)$, where its attribute has $k$ values.""")
 
 
 def estimate_formula(case: Case) -> str:
-    return WORD_ESTIMATE if case.is_text else VALUE_ESTIMATE
-
-
-@given("scoring")
-def scoring(case: Case, p: Script) -> None:
-    meaning = (
-        "the product that the decision rule maximises"
-        if p.earlier("rule")
-        else f"its prior times the likelihood of each {'token' if case.is_text else 'value'}"
-    )
-    dropped = {
-        "documents": " Words that are not in the training data are dropped.",
-        "counts": " Any word of $x$ that is not tabulated is a stop word, and is dropped.",
-        "features": "",
-    }[case.scenario.form]
-    p.ask("The *score* of a class is {meaning}, without normalising." + dropped, meaning=meaning)
+    return r"$P(w \mid c) = (n + 1)/(N_c + |V|)$" if case.is_text else r"$P(v \mid c) = (n + 1)/(N_c + k)$"
 
 
 @given("estimates", needs=["test"])
 def estimates(case: Case, p: Script) -> None:
-    unseen = case.scenario.form == "documents" and set(case.sample.test) != set(case.evidence)
+    unseen = case.scenario.form == "documents" and bool(case.dropped)
     p.ask("Training gave these priors and smoothed likelihoods." + " It met no other word of $x$." * unseen)
     priors = list(case.training.priors.values())
     likelihoods = [[case.classifier.likelihood(feature, c) for c in case.classes] for feature in case.evidence]

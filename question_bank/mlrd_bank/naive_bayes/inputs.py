@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Any, Literal
 
+from msgspec import field
+
 from mlrd_author.solving.method import (
     Input,
     Name,
@@ -26,13 +28,13 @@ _UNLABELLED = ("", "?")
 class NaiveBayesInput(Input):
     model: Literal["multinomial", "bernoulli"] = "multinomial"
     alpha: Number = Number(1)
-    train: list[tuple[Name, list[Name]]] = []
-    texts: list[tuple[Name, str]] = []
-    documents: dict[Name, int] = {}
-    counts: dict[Name, dict[Name, int]] = {}
-    tokens: dict[Name, int] = {}
+    train: list[tuple[Name, list[Name]]] = field(default_factory=list)
+    texts: list[tuple[Name, str]] = field(default_factory=list)
+    documents: dict[Name, int] = field(default_factory=dict)
+    counts: dict[Name, dict[Name, int]] = field(default_factory=dict)
+    tokens: dict[Name, int] = field(default_factory=dict)
     vocabulary_size: int | None = None
-    test: list[Name] = []
+    test: list[Name] = field(default_factory=list)
     test_text: str = ""
     prior: Literal["counts", "smoothed", "uniform"] = "counts"
     unseen: Literal["drop", "smooth"] = "drop"

@@ -10,6 +10,8 @@ from .case import Case
 from .givens import estimate_formula
 from .workings import cited, likelihood_table
 
+COPIED = "'"  # Marks the scores in which a feature has been copied.
+
 
 def each_class(case: Case, p: Script, template: str, **values: object) -> list[Prose]:
     return [p.say(template, c=c, **values) for c in case.classes]
@@ -84,19 +86,19 @@ def show_likelihoods(case: Case, p: Script, classifier: Classifier, features: Se
 
 def note_tokens(case: Case, p: Script) -> None:
     """Say which words of the test item count twice, and which not at all."""
-    test = case.sample.test
-    notes = [p.say("*{word}* occurs twice, so it counts twice", word=w) for w in case.evidence if test.count(w) > 1]
-    if dropped := [cited(word) for word in dict.fromkeys(test) if word not in case.evidence]:
-        notes.append(p.say("{dropped} {verb} dropped", dropped=dropped, verb="are" if dropped[1:] else "is"))
+    notes = [f"The word *{word}* counts twice." for word in case.evidence if case.sample.test.count(word) > 1]
+    if case.dropped and case.scenario.form == "documents":
+        notes.append("Unseen in training, and so dropped: {unseen}.")
     if notes:
-        p.explain("In $x$, " + "; ".join(f"{{notes.{index}}}" for index in range(len(notes))) + ".", notes=notes)
+        p.explain(" ".join(notes), unseen=[cited(word) for word in case.dropped])
 
 
 def answer_scores(case: Case, p: Script, verdict: Verdict, marks: int, when: str = "") -> None:
     p.answer(*verdict.scores.values(), marks=marks, asks=each_class(case, p, "the score of {c}" + when))
     for c, score in verdict.scores.items():
         p.slip(score, product(verdict.factors(c)[1:]), "left out the prior")
-        p.slip(score, product(factor for factor, _ in verdict.terms[c]), "counted a repeated {feature} only once")
+        if verdict.mark != COPIED:
+            p.slip(score, product(factor for factor, _ in verdict.terms[c]), "counted a repeated word only once")
 
 
 def answer_verdict(case: Case, p: Script, verdict: Verdict, marks: int, when: str = "") -> None:

@@ -52,7 +52,7 @@ def rule(case: Case, p: Script) -> None:
         p.point("It assumes that a word's position does not matter: {item:a} is a bag of words.")
     else:
         p.point("It assumes that new {items} come from the same distribution as the training data.")
-    p.subpart("Estimate the prior probability of each class, without smoothing.", marks=1, skill="naive-bayes.estimate")
+    p.subpart("Estimate the unsmoothed prior of each class.", marks=1, skill="naive-bayes.estimate")
     answer_priors(case, p)
 
 
@@ -68,17 +68,15 @@ def estimators(case: Case, p: Script) -> None:
     )
     p.point("$P(c) = D_c/D$, where $D_c$ of the $D$ training {items} are in class $c$.")
     if case.is_text:
-        symbols = "$n_{w,c}$ of the $N_c$ tokens in class $c$ are $w$, and $V$ is the vocabulary of all the classes"
-        unseen = p.say("a word of the shared vocabulary")
+        symbols = "$n$ of the $N_c$ tokens in class $c$ are $w$, and $V$ is the vocabulary of all the classes"
+        unseen = p.say("a vocabulary word")
     else:
-        symbols = "$n_{v,c}$ of the $N_c$ {items} in class $c$ have the value $v$, whose attribute has $k$ values"
-        unseen = p.say("a value of the attribute '{name}'", name=case.attribute_of(feature).name)
+        symbols = "$n$ of the $N_c$ {items} in class $c$ have the value $v$, whose attribute has $k$ values"
+        unseen = p.say("a value of {name}", name=case.attribute_of(feature).name)
     p.point(f"{estimate_formula(case)}, where {symbols}.")
     p.point("Unsmoothed, one {feature} never seen with a class makes its product zero, whatever the other evidence.")
     p.point("The denominator grows by as much as the numerators do in all, so the estimates still sum to 1.")
-    p.subpart(
-        "What likelihood would {unseen} get in the class {c}, had it never occurred there?", 1, unseen=unseen, c=c
-    )
+    p.subpart("What is the likelihood in {c} of {unseen} never seen there?", 1, unseen=unseen, c=c)
     floor = probability(
         rf"P(\text{{unseen}} \mid {tex(c)})", frac(num(0) + 1, training.tokens[c] + training.spread(feature))
     )

@@ -1,13 +1,10 @@
-"""Formulas and tables that the questions and `solve` print alike."""
+"""What the questions and `solve` print alike."""
 
 from collections.abc import Sequence
 
 from mlrd_author.authoring import Prose, say, table, worked
 from mlrd_author.blocks import Tabular
 from mlrd_solvers.naive_bayes import Classifier
-
-WORD_ESTIMATE = r"$P(w \mid c) = \dfrac{n_{w,c} + 1}{N_c + |V|}$"
-VALUE_ESTIMATE = r"$P(v \mid c) = \dfrac{n_{v,c} + 1}{N_c + k}$"
 
 
 def cited(feature: str) -> Prose:
