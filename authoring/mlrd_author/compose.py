@@ -89,7 +89,7 @@ def _parts(parts: Iterable[Part], beneath: Beneath, drill: bool) -> Iterator[Blo
     for letter, run in itertools.groupby(parts, _letter):
         first, *_ = siblings = list(run)
         yield from first.before
-        inside: list[Block] = [replace(block, keep=True) if isinstance(block, Para) else block for block in first.lead]
+        inside = list(held(first.lead))
         for part in siblings:
             blocks = held([*prompt_with_marks(part), *beneath(part)])
             inside += [Item(part.label[4:-1], blocks)] if len(part.label) > 3 else blocks

@@ -15,6 +15,7 @@ from mlrd_solvers.errors import Unsolvable
 
 OPERATIONS_PER_MARK: dict[Difficulty, int] = {"easy": 4, "standard": 5, "hard": 7}
 PLANS, ATTEMPTS, STUDENT_ATTEMPTS = 30, 60, 4000
+MARKED_PARTS, SHAPELY_TRIES = 9, 4
 _OVER_BUDGET = "arithmetic within the budget"
 
 
@@ -69,6 +70,12 @@ def _search(
     return None
 
 
+def _excess(draft: realise.Draft) -> float:
+    """How far a question runs past a real one, which has few marked parts and fits a page."""
+    marked = sum(max(len(script.sections) - 1, 1) for script in draft.parts)
+    return max(realise.pages(draft) - 1, 0) + max(marked - MARKED_PARTS, 0) / 100
+
+
 @lru_cache(maxsize=128)
 def _public(order: Order) -> tuple[Drawn, Stream]:
     """The question that the seed alone gives. It settles the structure for a whole class."""
@@ -83,6 +90,7 @@ def _public(order: Order) -> tuple[Drawn, Stream]:
         per_mark[order.difficulty] * QUESTION_MARKS,
     )
     rejections: Counter[str] = Counter()
+    found: list[tuple[float, int, Drawn, Stream]] = []
     for number in range(PLANS):
         shape = root.child(order.place, number)
         if order.skill:
@@ -92,8 +100,14 @@ def _public(order: Order) -> tuple[Drawn, Stream]:
             plan = plan_question(family, scenarios[0], order.difficulty, shape.child("plan"))
         if drawn := _search(order, plan, shape, shape.child("data"), range(budget + 1), ATTEMPTS, rejections):
             drawn.rejections = rejections
-            return drawn, shape
-    raise FamilyError(f"no numbers were found that give {rejections.most_common(1)[0][0]}")
+            excess = 0 if order.skill else _excess(drawn.draft)
+            found.append((excess, number, drawn, shape))
+            if not excess or len(found) == SHAPELY_TRIES:
+                break
+            rejections["the length of a real question"] += 1
+    if not found:
+        raise FamilyError(f"no numbers were found that give {rejections.most_common(1)[0][0]}")
+    return min(found)[2:]
 
 
 def _variant(order: Order, variant: str) -> Drawn:

@@ -139,9 +139,12 @@ def _capitalised(prose: Prose) -> Prose:
 
 def _find(path: str, lookup: Lookup) -> Any:
     name, *attributes = path.split(".")
-    value = lookup(name)
-    for attribute in attributes:
-        value = value[int(attribute)] if attribute.isdigit() else getattr(value, attribute)
+    try:
+        value = lookup(name)
+        for attribute in attributes:
+            value = value[int(attribute)] if attribute.isdecimal() else getattr(value, attribute)
+    except (LookupError, AttributeError, TypeError) as error:
+        raise FamilyError(f"nothing fills the placeholder {path!r} ({error!r})") from error
     return value
 
 
@@ -158,7 +161,7 @@ def fill(template: str, lookup: Lookup) -> Prose:
             continue
         value = _find(text[0].lower() + text[1:], lookup)
         if style == "s":
-            value = "" if (len(value) if isinstance(value, list | tuple) else num(value).result) == 1 else "s"
+            value = "" if (len(value) if isinstance(value, list | tuple) else getattr(value, "result", value)) == 1 else "s"
         filled = phrase(value, style, kind)
         runs += (_capitalised(filled) if text[0].isupper() else filled).runs
     return Prose(tuple(runs))

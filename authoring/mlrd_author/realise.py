@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
+from mlrd_author import extent
 from mlrd_author.blocks import Beside, Block, Prose, Tabular, maths, plain
 from mlrd_author.errors import FamilyError
 from mlrd_author.family import Family, require
@@ -154,6 +155,19 @@ def laid_out(entries: Sequence[Entry]) -> tuple[Block, ...]:
         else entry
         for entry in entries
     )
+
+
+def pages(draft: Draft) -> float:
+    """About how many pages the question takes. Its figures are laid out, once, on the way."""
+    placed = [(script.sections[0], 0, False) for script in (draft.stem, *draft.givens)]
+    for script in draft.parts:
+        whole, *subparts = script.sections
+        placed += [(whole, 1, not subparts), *((section, 2, True) for section in subparts)]
+    total = 0.0
+    for section, depth, marked in placed:
+        section.prompt[:] = blocks = laid_out(section.prompt)
+        total += extent.height(blocks, depth, marked)
+    return total / extent.PAGE_HEIGHT
 
 
 def _points_cap(section: Section, name: str) -> int:

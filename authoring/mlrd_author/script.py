@@ -58,9 +58,9 @@ def _shares(answers: int, marks: int) -> str:
     if answers == 1 or marks == 1:
         return f"[{marks}]" if answers == 1 else f"[1 for {'both' if answers == 2 else f'all {answers}'}]"
     if marks % answers == 0:
-        return f"[{marks}: {marks // answers} each]"
+        return f"[{marks} marks: {marks // answers} each]"
     if answers % marks == 0:
-        return f"[{marks}: 1 for every {answers // marks}]"
+        return f"[{marks} marks: 1 for every {answers // marks} right]"
     fewest = {marks * right // answers: right for right in range(answers, 0, -1) if marks * right >= answers}
     return "[" + "; ".join(f"{earned} for {right} right" for earned, right in fewest.items()) + "]"
 
@@ -104,7 +104,7 @@ class Script:
             for scope in self._scopes:
                 if hasattr(scope, key):
                     return getattr(scope, key)
-            raise FamilyError(f"nothing fills the placeholder {key!r}")
+            raise KeyError(key)
 
         return find
 

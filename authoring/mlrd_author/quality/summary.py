@@ -79,6 +79,7 @@ class Summary:
             "skills never reached": ", ".join(self.unreached()) or "none",
             "parts": ", ".join(f"{spec.name} {parts[spec.name] / len(drawn):.0%}" for spec in self.topic.family.parts),
             "arithmetic": spread([trial.arithmetic for trial in drawn]),
+            "marked parts": spread([len(trial.skills) for trial in drawn]),
             "words": spread([trial.words for trial in drawn]),
             "milliseconds to draw": spread([trial.seconds * 1000 for trial in drawn]),
             "on one page": f"{sum(trial.pages == 1 for trial in drawn) / len(drawn):.0%}" if drawn[0].pages else "",

@@ -3,11 +3,12 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
-from mlrd_author.blocks import Block, Heading, Para, Solution
+from mlrd_author.blocks import Block, Display, Heading, Item, Para, Solution
 
 
 def holds_to_next(blocks: Sequence[Block]) -> Iterator[tuple[Block, bool]]:
     for block, after in itertools.zip_longest(blocks, blocks[1:]):
         introduces = isinstance(block, Heading) or (isinstance(block, Para) and block.keep)
+        introduces |= isinstance(block, Para | Display) and isinstance(after, Item)
         marks_alone = isinstance(after, Para) and not after.prose
         yield block, introduces or marks_alone or isinstance(after, Solution)

@@ -40,7 +40,7 @@ BEGIN, END = "\\begin{document}\n", "\\end{document}\n"
 _PACKAGES = {
     "fontenc": "T1",
     "lmodern": None,
-    "geometry": "a4paper,textwidth=152mm,top=25mm,bottom=27mm,headsep=7mm,footskip=12mm",
+    "geometry": "a4paper,textwidth=152mm,top=20mm,bottom=22mm,headsep=5mm,footskip=10mm",
     "amsmath": None,
     "amssymb": None,
     "tabularx": None,

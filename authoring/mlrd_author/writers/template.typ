@@ -21,7 +21,7 @@
   set text(size: if large { 18pt } else { 12pt })
   set page(
     paper: "a4",
-    margin: (x: 29mm, top: 25mm, bottom: 27mm),
+    margin: (x: 29mm, top: 20mm, bottom: 22mm),
     header: align(right, text(size: 11pt, header)),
     footer: context {
       set text(size: 12pt)
@@ -51,7 +51,7 @@
 #let centred(hold, body) = block(width: 100%, breakable: false, sticky: hold,
   align(center, par(justify: false, leading: 0.7em, body)))
 #let subpart(name, body) = context {
-  let step = if text.size > 14pt { 12mm } else { 9mm }
+  let step = if text.size > 14pt { 14mm } else { 9.5mm }
   grid(columns: (step, 1fr), [(#emph(name))], body)
 }
 #let question(number, title) = block(sticky: true, above: 1.8em,

@@ -47,7 +47,7 @@ def _run(run: Run, tall: bool) -> str:
 
 
 def _prose(prose: Prose, tail: str = "", *, tall: bool = False) -> str:
-    marks = quoted(tail) if "mark" in tail else f"strong({quoted(tail)})"
+    marks = quoted(tail) if tail.endswith(("mark]", "marks]")) else f"strong({quoted(tail)})"
     return "[" + "".join([_run(run, tall) for run in prose.runs]) + (f"#tail({marks})" if tail else "") + "]"
 
 
