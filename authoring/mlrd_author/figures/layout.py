@@ -5,19 +5,20 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 
 from mlrd_author.blocks import Point
-from mlrd_author.figures.geometry import around, cross, distance_to_segment
+from mlrd_author.figures.geometry import around, between, cross, distance_to_segment
 from mlrd_author.streams import Stream
 
 Positions = dict[str, Point]
 Edges = Sequence[tuple[str, str]]
+Hops = Mapping[str, Mapping[str, float]]
 MOST_NODES, MOST_EDGES = 20, 40
 NODE_RADIUS = 3.3
 _EDGE_GAP, _NODE_GAP, _EDGE_LENGTH = 3.0, 6.0, 13.0  # Clear of a node's rim, and from rim to rim.
-_WIDEST = 138.0
+_WIDEST, _ROOMY = 138.0, 7.5
 _STARTS, _SWEEPS, _NUDGES = 12, 40, 400
 
 
-def _hops(nodes: Sequence[str], edges: Edges) -> dict[str, dict[str, float]]:
+def _hops(nodes: Sequence[str], edges: Edges) -> Hops:
     """The ideal distance between nodes, in edges. Separate components stand just apart."""
     hops = {u: {v: 0.0 if u == v else math.inf for v in nodes} for u in nodes}
     for u, v in edges:
@@ -29,21 +30,26 @@ def _hops(nodes: Sequence[str], edges: Edges) -> dict[str, dict[str, float]]:
     return {u: {v: min(length, apart) for v, length in row.items() if v != u} for u, row in hops.items()}
 
 
-def _sweeps(start: Mapping[str, Point], hops: Mapping[str, Mapping[str, float]]) -> Iterator[Positions]:
-    """Stress majorisation: each node in turn moves to where its distances best match the ideal ones."""
+def _best_place(node: str, at: Mapping[str, Point], ideal: Mapping[str, float], unit: float = 1) -> Point:
+    """Stress majorisation: where a node's distances would better match the ideal ones."""
+    x, y = at[node]
+    sum_x = sum_y = weights = 0.0
+    for other, length in ideal.items():
+        (a, b), weight = at[other], 1 / (length * length)
+        stretch = unit * length / (math.sqrt((x - a) * (x - a) + (y - b) * (y - b)) or 1)
+        sum_x += weight * (a + (x - a) * stretch)
+        sum_y += weight * (b + (y - b) * stretch)
+        weights += weight
+    return (sum_x / weights, sum_y / weights) if weights else (x, y)
+
+
+def _settled(start: Mapping[str, Point], hops: Hops) -> Positions:
+    """Positions in units of one edge, with no regard for what they hit."""
     at = dict(start)
     for _ in range(_SWEEPS):
         for node, ideal in hops.items():
-            x, y = at[node]
-            sum_x = sum_y = weights = 0.0
-            for other, length in ideal.items():
-                (a, b), weight = at[other], 1 / (length * length)
-                stretch = length / (math.sqrt((x - a) * (x - a) + (y - b) * (y - b)) or 1)
-                sum_x += weight * (a + (x - a) * stretch)
-                sum_y += weight * (b + (y - b) * stretch)
-                weights += weight
-            at[node] = (sum_x / weights, sum_y / weights) if weights else (x, y)
-        yield dict(at)
+            at[node] = _best_place(node, at, ideal)
+    return at
 
 
 def _framed(at: Positions, radius: float, tallest: float) -> Positions:
@@ -59,7 +65,7 @@ def _framed(at: Positions, radius: float, tallest: float) -> Positions:
     return {node: (round(point.real * across, 1), round(point.imag * up, 1)) for node, point in turned.items()}
 
 
-def crowding(at: Mapping[str, Point], edges: Edges, radius: float = NODE_RADIUS) -> Iterator[str]:
+def _crowding(at: Mapping[str, Point], edges: Edges, radius: float = NODE_RADIUS) -> Iterator[str]:
     """Each node that is too near another node, or an edge that is not its own."""
     for u, v in itertools.combinations(at, 2):
         if math.dist(at[u], at[v]) < 2 * radius + _NODE_GAP:
@@ -73,19 +79,52 @@ def crossings(at: Mapping[str, Point], edges: Edges) -> int:
     return sum(cross(at[a], at[b], at[c], at[d]) for (a, b), (c, d) in itertools.combinations(edges, 2))
 
 
-def relaxed(start: Mapping[str, Point], edges: Edges, tallest: float = 38) -> Positions:
+def is_clean(at: Mapping[str, Point], edges: Edges) -> bool:
+    return next(_crowding(at, edges), None) is None and not crossings(at, edges)
+
+
+def _clearance(node: str, at: Positions, edges: Edges) -> float:
+    """How near a node comes to other edges, or its edges to other nodes. It is 0 if one of its edges is crossed."""
+    own = [at[u if v == node else v] for u, v in edges if node in (u, v)]
+    rest, here = [(at[u], at[v]) for u, v in edges if node not in (u, v)], at[node]
+    if any(cross(here, end, *edge) for end in own for edge in rest):
+        return 0
+    others = [point for other, point in at.items() if other != node]
+    return min(
+        *(distance_to_segment(here, *edge) for edge in rest),
+        *(distance_to_segment(point, here, end) for end in own for point in others if point != end),
+        *(math.dist(here, point) * 0.55 for point in others),
+        _ROOMY,
+    )
+
+
+def _eased(start: Mapping[str, Point], edges: Edges, hops: Hops, tallest: float) -> Positions:
+    """Like `_settled`, in millimetres, but a node stays put rather than cross an edge or lose its room."""
+    at, box = dict(start), around(list(start.values()))
+    bottom = (box.bottom + box.top - tallest) / 2
+    for share in (1.0, 0.5, 1.0, 0.5):
+        for node, ideal in hops.items():
+            x, y = between(at[node], _best_place(node, at, ideal, 2 * NODE_RADIUS + _EDGE_LENGTH + 3), share)
+            moved = at | {node: (round(x, 1), round(min(max(y, bottom), bottom + tallest), 1))}
+            room = _clearance(node, moved, edges)
+            if room == _ROOMY or (room and room >= _clearance(node, at, edges)):
+                at = moved
+    return at
+
+
+def relaxed(start: Mapping[str, Point], edges: Edges, tallest: float = 45) -> Positions:
     """A clean drawing with its edges evened out, as far as it stays free of crossings and crowding."""
-    unit = 2 * NODE_RADIUS + _EDGE_LENGTH
-    stages = list(_sweeps({node: (x / unit, y / unit) for node, (x, y) in start.items()}, _hops(list(start), edges)))
-    for sweep in (_SWEEPS - 1, 12, 5, 2, 0):
-        at = _framed(stages[sweep], NODE_RADIUS, tallest)
-        if next(crowding(at, edges), None) is None and not crossings(at, edges):
+    unit, hops = 2 * NODE_RADIUS + _EDGE_LENGTH, _hops(list(start), edges)
+    free = _settled({node: (x / unit, y / unit) for node, (x, y) in start.items()}, hops)
+    for radius in (NODE_RADIUS, NODE_RADIUS + 2):
+        at = _framed(free, radius, tallest)
+        if is_clean(at, edges):
             return at
-    return dict(start)
+    return _eased(start, edges, hops, tallest)
 
 
 def _flaws(at: Positions, edges: Edges, radius: float) -> tuple[int, int]:
-    return len(list(crowding(at, edges, radius))), crossings(at, edges)
+    return len(list(_crowding(at, edges, radius))), crossings(at, edges)
 
 
 def _nudged(at: Positions, edges: Edges, radius: float, stream: Stream) -> Positions:
@@ -94,7 +133,7 @@ def _nudged(at: Positions, edges: Edges, radius: float, stream: Stream) -> Posit
     for _ in range(_NUDGES):
         if not flaws[0]:
             break
-        node = stream.pick(list(crowding(at, edges, radius)))
+        node = stream.pick(list(_crowding(at, edges, radius)))
         x, y = (round(value + reach * (2 * stream.unit() - 1), 1) for value in at[node])
         moved = at | {node: (x, y)}
         box = around(list(moved.values())).grown(radius)
@@ -109,10 +148,12 @@ def arranged(nodes: Sequence[str], edges: Edges, radius: float = NODE_RADIUS, ta
         return None
     stream, hops = Stream("layout"), _hops(nodes, edges)
     starts = ({node: (3 * stream.unit(), 3 * stream.unit()) for node in nodes} for _ in range(_STARTS))
-    drawings = [_framed(list(_sweeps(start, hops))[-1], radius, tallest) for start in starts]
+    shapes = [_settled(start, hops) for start in starts]
+    # A dense graph needs longer edges. Of equally good drawings, the compact ones come first.
+    drawings = [_framed(shape, radius + extra, tallest) for extra in (0, 6) for shape in shapes]
     for drawing in sorted(drawings, key=lambda at: sum(_flaws(at, edges, radius)))[:3]:
         at = _nudged(drawing, edges, radius, stream)
         crowded, crossed = _flaws(at, edges, radius)
-        if not crowded and crossed <= len(edges) // 2:
+        if not crowded and crossed <= len(edges) * 2 // 3:
             return at
     return None

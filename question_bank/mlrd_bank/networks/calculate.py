@@ -6,12 +6,12 @@ from mlrd_solvers.working import count, frac, maximum, mean, name_set, num, part
 
 from .answers import answer_betweenness, answer_bridges, answer_local_clustering, partly_clustered
 from .case import Case
-from .draw import by_hand
+from .draw import by_hand, giant_leavers
 from .figures import picture
 from .workings import DEPENDENCY, blocks, link, links
 
 
-@part("networks.clustering", CALCULATE, marks=(5, 6), needs=["graph"])
+@part("networks.clustering", CALCULATE, marks=(5, 6), needs=["graph"], weight=1.6)
 def clustering(case: Case, p: Script) -> None:
     graph, whole = case.graph, measures.global_clustering(case.graph)
     suitable = partly_clustered(graph)
@@ -63,25 +63,25 @@ def node_betweenness(case: Case, p: Script) -> None:
     marks=(4, 6),
     needs=["arrows", "betweenness_defined"],
     difficulties=["standard", "hard"],
-    weight=0.7,
+    weight=1.2,
 )
 def directed_betweenness(case: Case, p: Script) -> None:
     arcs, most = case.arcs, case.most_pairs + 2
     nodes = p.data.shuffled(arcs.nodes)
-    first = next((node for node in nodes if by_hand(arcs, node, most, shared=True)), None)
-    second = next((node for node in nodes if node != first and by_hand(arcs, node, most, shared=False)), None)
+    first = next((node for node in nodes if by_hand(arcs, node, p.marks - 1, most, shared=True)), None)
+    second = next((node for node in nodes if node != first and by_hand(arcs, node, p.marks - 1, most)), None)
     chosen = sorted(node for node in (first, second) if node)
     require(len(chosen) == 2, "a directed graph with shared shortest paths")
     p.ask(
-        """Calculate the betweenness of {chosen} in $D$, showing which pairs contribute. Sum over ordered pairs,
+        """Calculate the betweenness of {chosen} in $G_d$, showing which pairs contribute. Sum over ordered pairs,
         ignore any pair that has no path, and do not normalise.""",
         chosen=chosen,
     )
     for node in chosen:
-        answer_betweenness(p, arcs, node, p.marks // 2, "^D", " in the directed graph")
+        answer_betweenness(p, arcs, node, p.marks // 2, "^d", " in the directed graph")
 
 
-@part("networks.brandes", CALCULATE, marks=(5, 7), needs=["graph"], weight=1.5)
+@part("networks.brandes", CALCULATE, marks=(5, 7), needs=["graph"])
 def brandes(case: Case, p: Script) -> None:
     graph, searches = case.graph, case.graph.searches
     least = 2 if case.difficulty == "hard" else 1
@@ -99,7 +99,8 @@ def brandes(case: Case, p: Script) -> None:
     p.let(source=source)
     p.ask("Brandes's algorithm finds betweenness one source at a time. Run it on $G$ from the source {source}.")
     p.subpart(
-        r"For every other node $v$, give its distance $d(v)$ and its number of shortest paths $\sigma(v)$ from {source}.",
+        r"""For every other node $v$, give its distance $d(v)$ from {source}, and the number $\sigma(v)$ of
+        shortest paths to it.""",
         marks=2,
     )
     unused = [(u, v) for u, v in graph.edges if u not in before[v] and v not in before[u]]
@@ -165,11 +166,8 @@ def bridges(case: Case, p: Script) -> None:
 @part("networks.diameter", CALCULATE, marks=(4, 5), needs=["graph"], excludes=["attack", "hub_or_broker"])
 def giant_component(case: Case, p: Script) -> None:
     graph = case.graph
-    left = {node: connectivity.largest_component(graph.without(node)) for node in graph.nodes}
-    cuts = [node for node, block in left.items() if case.size / 2 <= len(block) <= min(7, case.size - 2)]
-    require(cuts, "a node whose loss leaves one large component")
-    lost = p.data.pick(cuts)
-    giant = graph.among(left[lost])
+    lost = p.data.pick(giant_leavers(graph))
+    giant = graph.among(connectivity.largest_component(graph.without(lost)))
     lengths, size = measures.path_lengths(giant), len(giant.nodes)
     p.let(lost=lost)
     p.ask("Suppose, for this part only, that {node} {lost} {loss}, and is removed from $G$ with its edges.")
@@ -198,16 +196,17 @@ def giant_component(case: Case, p: Script) -> None:
 def strong_components(case: Case, p: Script) -> None:
     arcs, found = case.arcs, connectivity.components(case.arcs)
     sources, sinks = connectivity.sources_and_sinks(arcs)
-    p.subpart("Divide the nodes of $D$ into its strongly connected components.", marks=3)
+    p.subpart("Divide the nodes of $G_d$ into its strongly connected components.", marks=3)
     inside = [(u, v) for u, v in arcs.edges if any(u in block and v in block for block in found)]
+    cycles = [(), *(block for block in found if len(block) > 1)]
     between = [arc for arc in arcs.edges if arc not in inside]
-    p.exhibit(picture(arcs, case.positions, "Edges between components are dashed.", dashed=between, groups=found))
+    p.exhibit(picture(arcs, case.positions, "Edges between components are dashed.", dashed=between, groups=cycles))
     p.explain("""Two nodes share a component when each can reach the other. Every solid edge lies on a directed
         cycle, and no dashed edge does. A node on no cycle is a component by itself.""")
     p.answer(partition(tex("components"), found), marks=3, asks="the strongly connected components")
     p.effort(2 * case.size)
     p.subpart(
-        "What is the least number of new directed edges, between any nodes, that makes $D$ strongly connected?",
+        "What is the least number of new directed edges, between any nodes, that makes $G_d$ strongly connected?",
         marks=p.marks - 3,
     )
     p.explain(

@@ -42,7 +42,10 @@ class Network(Scenario, frozen=True):
 
 @dataclass(frozen=True)
 class Case:
-    """`sites` is a drawing with no crossings. `focus` holds the nodes whose betweenness is asked for."""
+    """`sites` is a drawing with no crossings. `focus` holds the nodes whose betweenness is asked for.
+
+    `arcs` is the graph with directions, if a part needs them; `uses_both` says that another part does not.
+    """
 
     scenario: Network
     difficulty: Difficulty
@@ -50,6 +53,7 @@ class Case:
     sites: Positions
     arcs: Graph
     focus: tuple[str, ...]
+    uses_both: bool = False
 
     @property
     def size(self) -> int:

@@ -54,7 +54,15 @@ def _state_algorithm(p: Script) -> None:
     p.point("Stop when there are as many components as are wanted: these are the communities.")
 
 
-@part("networks.newman-girvan", CALCULATE, marks=(6, 7, 8), needs=["graph"], gives=["split"], weight=2)
+@part(
+    "networks.newman-girvan",
+    CALCULATE,
+    marks=(6, 7, 8),
+    needs=["graph"],
+    gives=["split"],
+    excludes=["define_betweenness"],
+    weight=3,
+)
 def newman_girvan(case: Case, p: Script) -> None:
     graph, values = case.graph, case.scores.edges
     ranked = sorted(graph.edges, key=lambda e: -values[e])
@@ -108,7 +116,7 @@ def newman_girvan(case: Case, p: Script) -> None:
     p.effort(case.size)
 
 
-@part("networks.newman-girvan", CRITIQUE, marks=(4, 5), needs=["graph"], gives=["split"], weight=0.8)
+@part("networks.newman-girvan", CRITIQUE, marks=(4, 5), needs=["graph"], gives=["split"], weight=0.7)
 def stale_scores(case: Case, p: Script) -> None:
     graph, values = case.graph, case.scores.edges
     removed = communities.without_recomputing(graph)
@@ -134,17 +142,18 @@ def stale_scores(case: Case, p: Script) -> None:
     else:
         p.point("Two removals then give {split}, which the shortcut misses.", split=blocks(second.components))
     p.point("Parallel edges between two communities share their load, so at first only one of them need score highly.")
-    p.point("Recomputing is costly: $O(|V||E|)$ a removal, and $O(|V||E|^2)$ in all.")
+    p.point("The price of recomputing is time: $O(|V||E|)$ a removal, and $O(|V||E|^2)$ in all.")
 
 
-@part("networks.newman-girvan", EXTEND, marks=(5, 6), needs=["graph"], gives=["split"], weight=0.7)
+@part("networks.newman-girvan", EXTEND, marks=(5, 6), needs=["graph"], gives=["split"], weight=1.3)
 def modularity(case: Case, p: Script) -> None:
     graph, size = case.graph, len(case.graph.edges)
     stages = (each.components for each in communities.newman_girvan(graph))
     two, three = (next(stage for stage in stages if len(stage) == pieces) for pieces in (2, 3))
     p.ask(
-        """{Owner} runs the Newman–Girvan algorithm on $G$ {communities}. It gives first {two}, and later
-        {three}. The *modularity* of such a division is""",
+        """{Owner} runs the Newman–Girvan algorithm on $G$ {communities}. With ties broken
+        alphabetically, it gives first the two communities {two}, and later the three communities {three}.
+        The *modularity* of such a division is""",
         two=blocks(two),
         three=blocks(three),
     )

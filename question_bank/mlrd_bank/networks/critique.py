@@ -20,6 +20,7 @@ from mlrd_solvers.working import (
     num,
     switch,
     tex,
+    total,
 )
 
 from .case import Case
@@ -30,7 +31,7 @@ from .workings import blocks, link, links
 _SHORT, _CLUSTERED = 2, 5  # Multiples of a random graph's figures. The data keeps well clear of both.
 
 
-@part("networks.betweenness", CRITIQUE, marks=(4, 5), needs=["graph"], excludes=["attack"])
+@part("networks.betweenness", CRITIQUE, marks=(4, 5), needs=["graph"], excludes=["attack"], weight=0.7)
 def hub_or_broker(case: Case, p: Script) -> None:
     graph, values = case.graph, case.scores.nodes
     hub, top = case.hub, max(case.graph.nodes, key=case.scores.nodes.__getitem__)
@@ -45,7 +46,7 @@ def hub_or_broker(case: Case, p: Script) -> None:
         pieces = connectivity.components(graph.without(node))
         sizes = [len(piece) for piece in pieces]
         products = [num(a) * b for index, a in enumerate(sizes) for b in sizes[index + 1 :]]
-        parted = count(tex(f"pairs parted without {node}"), sum(products[1:], products[0]) if products else 0)
+        parted = count(tex(f"pairs parted without {node}"), total(products))
         state = "the components are {pieces}" if products else "the graph is still connected"
         p.explain("Without {v}, " + state + ".", v=node, pieces=blocks(pieces))
         p.answer(parted, marks=1, asks=p.say("the number of pairs parted by removing {v}", v=node))
@@ -60,7 +61,7 @@ def hub_or_broker(case: Case, p: Script) -> None:
     p.point("It depends on the purpose: degree is the right measure of how many {nodes} can be reached in one step.")
 
 
-@part("networks.betweenness", CRITIQUE, marks=(4, 5), needs=["graph", "betweenness_defined"], weight=0.7)
+@part("networks.betweenness", CRITIQUE, marks=(4, 5), needs=["graph", "betweenness_defined"], weight=0.9)
 def shortest_path_assumption(case: Case, p: Script) -> None:
     graph = case.graph
     paths = {(u, v): graph.searches[u].paths[v] for u, v in graph.pairs() if graph.distance(u, v) >= 3}
@@ -86,7 +87,7 @@ def shortest_path_assumption(case: Case, p: Script) -> None:
     p.point(
         "It splits traffic from {start} to {end} evenly over the paths of {length} edges, and gives longer ones none."
     )
-    p.point("It is sensitive to missing data: $G$ has only {size} {nodes}, and one unseen edge can bypass any of them.")
+    p.point("It is sensitive to missing data: $G$ has only {size:words} {nodes}, and an unseen edge may bypass any.")
 
 
 @part("networks.triadic-closure", CRITIQUE, marks=(4, 5), needs=["graph"], excludes=["add_edge"])
@@ -101,7 +102,8 @@ def likely_edge(case: Case, p: Script) -> None:
     p.answer(edge(tex("predicted edge"), edge_name(*pair), graph.nodes), marks=1, asks="the predicted edge")
     p.effort(case.size + 5)
     p.subpart(
-        "Name and explain the principle behind the prediction. How far would you trust it here, and how could it be tested?",
+        """Name and explain the principle behind the prediction. How far would you trust it here, and how could it be
+        tested?""",
         marks=p.marks - 1,
     )
     p.point("*Triadic closure*: two nodes with a common neighbour are more likely than others to become joined.")
@@ -150,7 +152,10 @@ def weak_ties(case: Case, p: Script) -> None:
         )
     pieces = len(connectivity.components(strong))
     p.point("Ties between separate circles tend to be weak, so it is weak ties that bring anything new.")
-    p.point("Without them $G$ falls into {pieces:words} components, and its long-range paths vanish.", pieces=pieces)
+    p.point(
+        "Without them $G$ falls into {pieces:words} components, so many {nodes} cannot reach one another.",
+        pieces=pieces,
+    )
     p.point("Strong ties still matter more for trust and repeated contact, so weighting edges beats deleting them.")
 
 
@@ -171,8 +176,8 @@ def small_world(case: Case, p: Script) -> None:
     p.ask(r"""A survey of {whole} finds $N = @n$ {nodes} with mean degree $\bar{k} = @k$, mean path length $L = @length$
         and clustering coefficient $C = @clustering$. {Owner} calls it a small world.""")
     p.subpart(
-        r"""A random graph has mean path length about $\ln N / \ln \bar{k}$, and each pair of its nodes is equally likely
-        to be joined. Estimate its $L$ and its $C$, for the same $N$ and $\bar{k}$.""",
+        r"""A random graph has mean path length about $\ln N / \ln \bar{k}$, and each pair of its nodes is equally
+        likely to be joined. Estimate its $L$ and its $C$, for the same $N$ and $\bar{k}$.""",
         marks=2,
     )
     p.answer(random_length, marks=1, asks="the random graph's mean path length")

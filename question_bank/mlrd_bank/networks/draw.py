@@ -16,11 +16,13 @@ _GRAPHS, _ORIENTATIONS = 150, 12
 _MOST_PATHS = 4
 
 
-def by_hand(graph: Graph, node: str, most: int, *, shared: bool) -> bool:
+def by_hand(graph: Graph, node: str, least: int, most: int, *, shared: bool = False) -> bool:
     """Whether few enough pairs pass through a node, with some that share their paths if that is wanted."""
     shares = betweenness.node_shares(graph, node)
     split = any(share.through < share.paths for share in shares)
-    return 3 <= len(shares) <= most and all(share.paths <= _MOST_PATHS for share in shares) and (split or not shared)
+    return (
+        least <= len(shares) <= most and all(share.paths <= _MOST_PATHS for share in shares) and (split or not shared)
+    )
 
 
 def sole_hub(graph: Graph) -> str | None:
@@ -28,14 +30,17 @@ def sole_hub(graph: Graph) -> str | None:
     return first if graph.degree(first) > graph.degree(second) else None
 
 
-def splits(graph: Graph, node: str) -> bool:
-    return len(connectivity.components(graph.without(node))) > 1
-
-
 def closest_strangers(graph: Graph) -> list[tuple[str, str]]:
     """The unjoined pairs that have the most neighbours in common."""
     shared = {pair: Fraction(len(graph.common(*pair))) for pair in graph.pairs() if not graph.joins(*pair)}
     return list(communities.top_edges(shared))
+
+
+def giant_leavers(graph: Graph) -> list[str]:
+    """Nodes whose loss leaves most of the rest in one component, small enough to measure by hand."""
+    size = len(graph.nodes)
+    left = {node: len(connectivity.largest_component(graph.without(node))) for node in graph.nodes}
+    return [node for node in graph.nodes if size / 2 <= left[node] <= min(7, size - 2)]
 
 
 def _splits_in_two_rounds(graph: Graph) -> bool:
@@ -79,18 +84,13 @@ def _both_kinds_of_bridge(graph: Graph) -> bool:
 # What a part needs of the graph, cheapest test first.
 _NEEDS: dict[str, Callable[[Graph], bool]] = {
     "likely_edge": lambda graph: len(closest_strangers(graph)) == 1,
+    "giant_component": lambda graph: bool(giant_leavers(graph)),
     "attack": _hub_holds_it_together,
     "bridges_found": _both_kinds_of_bridge,
     "hub_or_broker": _broker_is_not_hub,
     "newman_girvan": _splits_in_two_rounds,
     "stale_scores": _shortcut_misleads,
 }
-
-
-def _joins(brief: Brief[Network]) -> int:
-    if brief.wants("newman_girvan", "stale_scores"):
-        return 2
-    return brief.data.pick([1, 1, 2] if brief.wants("hub_or_broker", "giant_component") else [0, 0, 0, 2, 3])
 
 
 def _directions(graph: Graph, stream: Stream) -> Iterator[Graph]:
@@ -109,8 +109,10 @@ def _directions(graph: Graph, stream: Stream) -> Iterator[Graph]:
 
 
 def _case(brief: Brief[Network], size: int) -> Case | None:
+    joins = 2 if brief.wants("newman_girvan", "stale_scores") else 0
     extra = brief.data.integer(*brief.by_difficulty(easy=(2, 4), standard=(4, 6), hard=(5, 7)))
-    grown = lattice.grow(size, size + extra, brief.data, _joins(brief))
+    # Two halves have less room for edges, and halves that are full all look alike.
+    grown = lattice.grow(size, size + extra - bool(joins), brief.data, joins)
     if grown is None:
         return None
     graph, sites = grown
@@ -121,15 +123,18 @@ def _case(brief: Brief[Network], size: int) -> Case | None:
     focus: list[str] = []
     if brief.wants("node_betweenness"):
         most, shared = most_pairs(brief.difficulty), brief.difficulty != "easy"
-        focus = [node for node in brief.data.shuffled(graph.nodes) if by_hand(graph, node, most, shared=shared)][:2]
+        focus = [node for node in brief.data.shuffled(graph.nodes) if by_hand(graph, node, 4, most, shared=shared)][:2]
         if len(focus) < 2:
             return None
     arcs = next(_directions(graph, brief.data), None) if brief.wants("arrows") else graph
-    return arcs and Case(brief.scenario, brief.difficulty, graph, sites, arcs, tuple(sorted(focus)))
+    if arcs is None:
+        return None
+    uses_both = brief.wants("arrows") and brief.wants("graph")
+    return Case(brief.scenario, brief.difficulty, graph, sites, arcs, tuple(sorted(focus)), uses_both)
 
 
 def draw(brief: Brief[Network]) -> Case:
-    size = brief.shape.pick(brief.by_difficulty(easy=[7, 8, 8], standard=[9, 10, 10, 10, 10, 10], hard=[10]))
+    size = brief.shape.pick(brief.by_difficulty(easy=[7, 8, 8], standard=[9, *[10] * 11], hard=[10]))
     for _ in range(_GRAPHS):
         if case := _case(brief, size):
             return case

@@ -5,53 +5,57 @@ from fractions import Fraction
 
 from mlrd_author.authoring import EXTEND, Script, part
 from mlrd_author.family import Rejected
+from mlrd_author.figures.layout import is_clean
 from mlrd_solvers.networks import betweenness, connectivity
-from mlrd_solvers.networks.graph import Link
-from mlrd_solvers.working import argmax, choice, count, frac, log, num, probability, step, tex, total
+from mlrd_solvers.networks.graph import Graph, Link
+from mlrd_solvers.working import choice, count, decide, frac, log, num, probability, step, tex, total
 
 from .answers import answer_betweenness
 from .case import Case
 from .draw import by_hand
 from .figures import picture
-from .workings import blocks, by_node, centrality, link, links
+from .workings import blocks, by_node, centrality, links
 
 _EDITS_TRIED = 6
 
 
-def _edit(case: Case, p: Script, edges: Sequence[Link], story: str) -> dict[str, Fraction]:
-    """Add or cut one of `edges`, and ask for the new betweenness of a node that gains and one that loses."""
+def _choose_edit(case: Case, p: Script, edges: Sequence[Link]) -> tuple[Link, Graph, list[str]]:
+    """One of `edges` to add or cut, the graph that results, and a node that gains and one that loses."""
     graph, before = case.graph, case.scores.nodes
     for edge in p.data.shuffled(edges)[:_EDITS_TRIED]:
         edited = graph.minus(edge) if edge in graph.edges else graph.plus(edge)
         after = betweenness.scores(edited).nodes
-        free = [node for node in p.data.shuffled(graph.nodes) if node not in case.focus and before[node]]
-        usable = [node for node in free if by_hand(edited, node, case.most_pairs, shared=False)]
+        moved = [v for v in p.data.shuffled(graph.nodes) if v not in case.focus and abs(after[v] - before[v]) >= 1]
+        usable = [node for node in moved if before[node] and by_hand(edited, node, 3, case.most_pairs)]
         chosen = [node for node in usable if after[node] > before[node]][:1]
         chosen += [node for node in usable if after[node] < before[node]][:1]
         if len(chosen) == 2:
-            break
-    else:
-        raise Rejected("an edit with a winner and a loser that can be worked by hand")
-    chosen.sort()
-    p.let(u=edge[0], v=edge[1], edited=link(edge), chosen=chosen)
-    p.ask(
-        story + " Before this change to $G$, $@{a:tex} = @x$ and $@{b:tex} = @y$, counting each unordered pair once.",
-        a=centrality(chosen[0]),
-        b=centrality(chosen[1]),
-        x=before[chosen[0]],
-        y=before[chosen[1]],
-    )
-    p.subpart("Calculate the new betweenness of {chosen}. Which of them gains?", marks=p.marks - 2)
-    if edge in graph.edges:
-        p.exhibit(picture(graph, case.positions, "The cut edge is dashed.", dashed=[edge], shaded=chosen))
-    marks = (2, 1) if p.marks == 6 else (1, 1)
-    changes = {
-        node: answer_betweenness(p, edited, node, share, "'", " after the change") - before[node]
-        for node, share in zip(chosen, marks, strict=True)
-    }
-    p.explain("The changes are {changes}.", changes=[p.say("{c} for {n}", c=c, n=n) for n, c in changes.items()])
-    p.answer(choice(tex("gains"), argmax(changes)), marks=1, asks="the node that gains", brief=True)
-    return after
+            return edge, edited, chosen
+    raise Rejected("an edit with a winner and a loser that can be worked by hand")
+
+
+def _edit(case: Case, p: Script, edges: Sequence[Link], story: str) -> dict[str, Fraction]:
+    """Ask for betweenness after an edit: of two nodes for six marks, else of one."""
+    edge, edited, both = _choose_edit(case, p, edges)
+    chosen = sorted(both) if p.marks == 6 else [p.data.pick(both)]
+    before = case.scores.nodes
+    stated = [p.say("$@{symbol:tex} = @value$", symbol=centrality(node), value=before[node]) for node in chosen]
+    p.let(u=edge[0], v=edge[1], chosen=chosen, stated=stated)
+    p.ask(story + " Before this change to $G$, {stated}, counting each unordered pair once.")
+    verdict = "" if p.marks == 6 else " Does it gain or lose?"
+    p.subpart("Calculate the new betweenness of {chosen}, showing which pairs contribute." + verdict, p.marks - 2)
+    if edge in case.graph.edges:
+        p.exhibit(picture(case.graph, case.positions, "The cut edge is dashed.", dashed=[edge], shaded=chosen))
+    elif is_clean(case.positions, edited.edges):
+        p.exhibit(picture(edited, case.positions, "The new edge is bold.", bold=[edge], shaded=chosen))
+    for node in chosen:
+        after = answer_betweenness(p, edited, node, 2, "'", " after the change")
+        change = choice(tex(node), decide(after, ">", before[node], "gains", "loses"))
+        if verdict:
+            p.answer(change, marks=1, asks=p.say("whether {node} gains or loses", node=node))
+        else:
+            p.explain("So {node} {change} {by}.", node=node, change=change, by=abs(after - before[node]))
+    return betweenness.scores(edited).nodes
 
 
 def _total_betweenness(case: Case, p: Script, after: dict[str, Fraction], change: str) -> None:
@@ -84,14 +88,21 @@ def cut_edge(case: Case, p: Script) -> None:
     _total_betweenness(case, p, after, "So it cannot: a cut shortens no distance and lengthens that between its ends.")
 
 
-@part("networks.strong-connectivity", EXTEND, marks=(4, 5, 6), needs=["graph"], excludes=["arrows"])
+@part(
+    "networks.strong-connectivity",
+    EXTEND,
+    marks=(5, 6),
+    needs=["graph"],
+    excludes=["arrows"],
+    when=lambda scenario: scenario.one_way_plan,
+    weight=2,
+)
 def one_way(case: Case, p: Script) -> None:
-    plan = case.scenario.one_way_plan or "A new model of this network is to give each edge a single direction."
-    p.ask(plan + " Every {node} in $G$ must still be reachable from every other.")
+    p.ask("{one_way_plan} Every {node} in $G$ must still be reachable from every other.")
     p.subpart(
         """What is the least number of {edge}s that must stay two-way? It may be none. Give suitable directions
         for the rest.""",
-        marks=3 if p.marks > 4 else 2,
+        marks=3,
     )
     arcs = connectivity.orientation(case.graph)
     both_ways = [(u, v) for u, v in arcs.edges if arcs.joins(v, u)]
@@ -109,7 +120,7 @@ def one_way(case: Case, p: Script) -> None:
     p.effort(len(case.graph.edges))
     p.subpart(
         "Exactly which connected graphs can be made wholly one-way like this? Justify your answer.",
-        marks=3 if p.marks == 6 else 2,
+        marks=p.marks - 3,
     )
     p.point("Exactly those with no bridge; it is not enough that every node has degree 2 or more.")
     p.point("A bridge is the only route between its two sides, so either direction leaves no way back.")

@@ -8,7 +8,6 @@ from mlrd_author.figures.layout import Positions
 from mlrd_solvers.networks.graph import Graph, Link
 
 _SHADES = (1.0, 0.72, 0.88)
-_BEND = 16
 
 
 def picture(
@@ -42,7 +41,6 @@ def picture(
         Edge(
             u,
             v,
-            bend=_BEND if graph.directed and graph.joins(v, u) else 0,
             bold=among(bold, u, v),
             dash="dashed" if among(dashed, u, v) else "solid",
         )

@@ -6,19 +6,27 @@ from .case import Case
 from .figures import picture
 
 
+def _show_arrows(case: Case, p: Script) -> None:
+    p.ask("The directed graph $G_d$ below covers {size:words} of the {nodes}. {Arrows}.")
+    p.show(picture(case.arcs, case.positions))
+
+
 @given("graph")
 def graph_given(case: Case, p: Script) -> None:
-    p.ask("The undirected, unweighted graph $G$ below covers {size:words} of the {nodes}.")
-    p.show(picture(case.graph, case.positions))
+    """A question that uses both graphs has room for one figure, so it shows the directed one."""
+    if case.uses_both:
+        _show_arrows(case, p)
+        p.ask("Let $G$ be the undirected graph that has one edge for each line in the figure, whatever its arrows.")
+    else:
+        p.ask("The undirected, unweighted graph $G$ below covers {size:words} of the {nodes}.")
+        p.show(picture(case.graph, case.positions))
 
 
 @given("arrows")
 def arrows_given(case: Case, p: Script) -> None:
-    p.ask(
-        "The directed graph $D$ below covers {size:words} {nodes}. Here {meaning}.",
-        meaning=case.scenario.arrows,
-    )
-    p.show(picture(case.arcs, case.positions))
+    if not case.uses_both:
+        _show_arrows(case, p)
+    p.ask("In $G_d$, a line with an arrow at both ends stands for an edge in each direction.")
 
 
 @given("betweenness_defined")

@@ -13,15 +13,15 @@ from mlrd_solvers.networks.graph import Graph
 
 Site = tuple[int, int]  # Half-steps across, and rows up.
 Segment = tuple[Site, Site]
-SITES = tuple((x, y) for x in range(11) for y in range(3) if (x + y) % 2)
+SITES = tuple((x, y) for x in range(8) for y in range(4) if (x + y) % 2)
 LETTERS = ascii_uppercase.replace("G", "").replace("I", "")  # G names the graph, and I reads as a word.
 MOST_DEGREE = 6
 # An edge's handicap by its squared length, in quarters of a step: short edges are tried first, on the whole.
-_HANDICAP = {4: 0.0, 12: 0.15, 16: 0.25, 28: 0.45}
+_HANDICAP = {4: 0.0, 12: 0.0, 16: 0.05, 28: 0.15}
 
 
 def _point(site: Site) -> Point:
-    return site[0] * 11.5, site[1] * 19.0
+    return site[0] * 12.5, site[1] * 15.0
 
 
 @cache
@@ -58,11 +58,11 @@ def _span(chosen: list[Segment], candidates: Sequence[Segment], sites: Sequence[
 
 def grow(size: int, edges: int, stream: Stream, joins: int = 0) -> tuple[Graph, Positions] | None:
     """A graph and its drawing, or None if these sites allow none. With `joins`, so many edges link two halves."""
-    sites = sorted(stream.sample(SITES[: size + 5], size))
+    sites = sorted(stream.sample(SITES[: size + 6], size))
     candidates = _candidates(sites, stream)
     chosen: list[Segment] = []
     if joins:
-        left = sites[: stream.integer(size // 2 - 1, (size + 1) // 2 + 1)]
+        left = sites[: stream.integer(3, size - 3)]
         across = [(a, b) for a, b in candidates if (a in left) != (b in left)]
         candidates = [segment for segment in candidates if segment not in across]
         _add(chosen, across, joins)

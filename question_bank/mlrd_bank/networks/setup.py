@@ -76,7 +76,7 @@ def kind_of_network(case: Case, p: Script) -> None:
     p.effort(case.size)
 
 
-@part("networks.clustering", SETUP, marks=(3, 4), needs=["graph"], excludes=["clustering"])
+@part("networks.clustering", SETUP, marks=(3, 4), needs=["graph"], excludes=["clustering"], weight=0.7)
 def define_clustering(case: Case, p: Script) -> None:
     suitable = partly_clustered(case.graph)
     require(len(suitable) >= 2, "two nodes with a coefficient between 0 and 1")
