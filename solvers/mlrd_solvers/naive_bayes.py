@@ -16,6 +16,7 @@ from mlrd_solvers.working import (
     argmax,
     choice,
     count,
+    exp,
     frac,
     ln,
     log,
@@ -30,6 +31,7 @@ from mlrd_solvers.working import (
 
 Model = Literal["multinomial", "bernoulli", "categorical"]
 Document = tuple[str, Sequence[str]]
+_LONGEST_EXACT_BITS = 2_000  # Longer scores are slow to add, so they are normalised through their logarithms.
 
 
 @dataclass(frozen=True)
@@ -152,10 +154,15 @@ class Verdict:
 
     @cached_property
     def posteriors(self) -> dict[str, Step]:
-        evidence = total(self.scores.values())
-        if not evidence.result:
+        weights: dict[str, Node] = dict(self.scores)
+        if not any(score.result for score in weights.values()):
             raise Unsolvable("every class scores zero")
-        return {c: probability(rf"P{self.mark}({tex(c)} \mid x)", s / evidence) for c, s in self.scores.items()}
+        if max(score.result.q.bit_length() for score in weights.values()) > _LONGEST_EXACT_BITS:
+            logs = self.log_scores()
+            greatest = max(logs.values())
+            weights = {c: exp(logs[c] - greatest) if c in logs else num(0) for c in weights}
+        evidence = total(weights.values())
+        return {c: probability(rf"P{self.mark}({tex(c)} \mid x)", w / evidence) for c, w in weights.items()}
 
     def log_scores(self, base: int | None = None) -> dict[str, Step]:
         """Each score as a sum of logarithms, natural unless `base` is given. A class that scores zero has none."""

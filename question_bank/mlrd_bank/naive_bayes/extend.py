@@ -39,7 +39,7 @@ def new_class(case: Case, p: Script) -> None:
     if case.is_text:
         fresh = p.data.integer(3, 6) if is_tiny else p.data.integer(15, 40)
         word = _commonest(case, p, (old,))
-        p.ask(opening + ", which bring {fresh} new word types.", fresh=fresh)
+        p.ask(opening + ", which bring {fresh:words} new word types.", fresh=fresh)
         p.subpart("Find the new prior of {old}, and the new likelihood of *{word}* in {old}.", marks=2, word=word)
         above, below = num(training.seen(word, old)) + 1, training.tokens[old] + training.vocabulary
         second = probability(likelihood_symbol(word, old, "'"), frac(above, below + fresh))

@@ -86,7 +86,7 @@ def smoothing(case: Case, p: Script) -> None:
         p.ask("By default, leave priors unsmoothed and use add-one smoothing {scope}.", scope=scope)
     elif case.is_text:
         p.ask(r"""Leave priors unsmoothed. By default, a word seen $n$ times in the $N_c$ tokens of class $c$ has the
-            add-one likelihood $(n + 1)/(N_c + |V|)$, where all classes share the vocabulary $V$.""")
+            add-one likelihood $(n + 1)/(N_c + |V|)$, for a shared vocabulary~$V$.""")
     else:
         p.ask(r"""Leave priors unsmoothed. By default, a value seen in $n$ of the $N_c$ {items} of class $c$ has the
             add-one likelihood $(n + 1)/(N_c + k)$, where its attribute has $k$ values.""")

@@ -19,6 +19,7 @@ from mlrd_solvers.naive_bayes import Document, Training, from_counts, from_docum
 
 MOST_CLASSES, MOST_ESTIMATES, MOST_TEST_TOKENS, MOST_COUNT = 25, 200_000, 2_000, 10**12
 MOST_BERNOULLI_ESTIMATES = 20_000  # Every word gives a factor, so exact scores grow with the vocabulary.
+MOST_FACTORS = 12_000
 _WORD = re.compile(r"\w+(?:['’-]\w+)*")
 _LONGEST_WORD = 60
 _CLASS_HEADINGS = ("class", "label", "category", "sentiment")
@@ -133,9 +134,10 @@ def training_of(data: NaiveBayesInput) -> Training:
     return training
 
 
-def item_of(data: NaiveBayesInput) -> list[str]:
+def item_of(data: NaiveBayesInput, classes: int) -> list[str]:
     """The words to classify."""
     check(not (data.test and data.test_text), "test_text", "cannot be given as well as test")
     words = [str(word) for word in data.test] or tokenised(data.test_text)
     at_most(len(words), MOST_TEST_TOKENS, "test", "tokens")
+    at_most(len(set(words)) * classes, MOST_FACTORS, "test", "factors (distinct words times classes)")
     return words

@@ -116,12 +116,12 @@ def parameters(case: Case, p: Script) -> None:
     extra, values = p.data.integer(2, 6), p.data.integer(3, 6)
     sizes = [len(attribute.values) for attribute in case.scenario.attributes]
     classes = len(case.classes)
-    naive = count(r"\text{naive}", classes * total([*(num(size) - 1 for size in sizes), extra * (num(values) - 1)]))
+    naive = count(r"\text{naive}", classes * total([*(size - 1 for size in sizes), num(extra) * (values - 1)]))
     joint = count(r"\text{joint}", classes * (prod(sizes) * num(values) ** extra - 1))
     question = p.say(
         """Suppose that {extra:words} more attributes were recorded, each with {values:words} values. Leaving aside
-        the priors, how many free parameters would the classifier have? How many would a full joint distribution
-        of the attributes in each class have?""",
+        the priors, how many free parameters would the classifier have? How many would it have in all if each class
+        had a full joint distribution of the attributes?""",
         extra=extra,
         values=values,
     )

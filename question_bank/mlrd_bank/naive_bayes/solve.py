@@ -121,7 +121,8 @@ def _decide(data: NaiveBayesInput, verdict: Verdict, p: Script) -> Results:
 
 @method("naive-bayes", example=EXAMPLE, from_table=from_table)
 def naive_bayes(data: NaiveBayesInput, p: Script) -> Results:
-    counted, words = training_of(data), item_of(data)
+    counted = training_of(data)
+    words = item_of(data, len(counted.classes))
     likelihoods = {c: {w: counted.fraction(w, c, data.alpha) for w in counted.outcomes} for c in counted.classes}
     p.explain(
         r"The {model} model, with $\alpha = @alpha$ and one vocabulary for all classes, of size $|V| = @size$.",
