@@ -65,7 +65,11 @@ def answer_likelihoods(case: Case, p: Script, marks: int) -> None:
     state_sizes(case, p)
     likelihood = case.classifier.likelihood
     rows = [[cited(feature), *(likelihood(feature, c) for c in case.classes)] for feature in case.evidence]
-    p.grid(["Likelihood", *case.classes], rows, marks=marks, asks="the likelihood {symbol}", working=True)
+    # Three columns of large counts, with their working, would be wider than the page.
+    is_wide = case.scenario.form == "counts" and len(case.classes) > 2
+    if is_wide:
+        show_likelihoods(case, p, case.classifier)
+    p.grid(["Likelihood", *case.classes], rows, marks=marks, asks="the likelihood {symbol}", working=not is_wide)
     for feature in case.evidence:
         for c in case.classes:
             seen = case.training.seen(feature, c)
