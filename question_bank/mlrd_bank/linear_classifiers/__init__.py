@@ -1,0 +1,1 @@
+"""Linear classifiers: separators, the perceptron, SVMs, logistic regression and feature maps."""

@@ -1,0 +1,1 @@
+"""Separators, the perceptron, support vector machines and logistic regression."""
