@@ -1,0 +1,1 @@
+"""Clustering: k-means by hand, and how a clustering is judged."""

@@ -1,0 +1,222 @@
+"""Changing the method for a changed need."""
+
+from mlrd_author.authoring import EXTEND, Script, part, require
+from mlrd_solvers.clustering import kmeans
+from mlrd_solvers.working import (
+    argmin,
+    choice,
+    components,
+    dec,
+    frac,
+    ln,
+    log,
+    probability,
+    sqrt,
+    step,
+    switch,
+    tex,
+    total,
+    vector,
+)
+
+from .case import Case, as_nodes
+from .draw import clear_winner, gap, newcomer
+
+
+@part("clustering.hard-soft", EXTEND, marks=(5, 6), needs=["result"], excludes=["hard_or_soft"])
+def soft_memberships(case: Case, p: Script) -> None:
+    def is_borderline(point: tuple[int, ...]) -> bool:
+        least, next_least = sorted(gap(point, centre) for centre in case.trace.final.centroids)[:2]
+        return least < next_least < 3 * least < 120
+
+    point = newcomer(case, p.data, is_borderline, "a point between two clusters")
+    distances = kmeans.distances_to("M", as_nodes(point), case.final.centroids)
+    shares = kmeans.soft_memberships(distances)
+    p.let(point=point, centroids=p.source("result", "final centroids"), top=max(shares))
+    p.ask("""Each {item} is now to have a membership $w_k$ of every cluster $k$. Its memberships sum to 1, and are
+        inversely proportional to its squared distances from the centroids.""")
+    p.subpart("Using {centroids}, find the memberships of a new {item}, M, at $(@point)$.", marks=case.k)
+    p.work(*distances)
+    p.answer(*shares, marks=case.k, asks=[f"the membership of cluster {k}" for k in case.numbers])
+    for share, unsquared, distance in zip(
+        shares, kmeans.soft_memberships([sqrt(d) for d in distances]), distances, strict=True
+    ):
+        p.slip(share, unsquared.expression, "used $d$, not $d^2$")
+        p.slip(share, distance / total(distances), "made the membership grow with the distance")
+    p.subpart(
+        """Adapt the rest of k-means to such memberships, dealing with anything that could go wrong. What would they
+        add in this application?""",
+        marks=p.marks - case.k,
+    )
+    p.point(
+        r"""Move each centroid to a weighted mean of all the {items}, such as
+        $\mu_k = \sum_i w_{ik} \mathbf{x}_i / \sum_i w_{ik}$, and alternate this with finding the memberships."""
+    )
+    p.point("The memberships may never stop changing exactly, so stop when the centroids move less than a tolerance.")
+    p.point("{Item:a} that lies on a centroid has $d = 0$: give it membership 1 there instead of dividing by zero.")
+    p.point("They show doubt: k-means would put M wholly in one cluster, where its membership is only {top:sf}.")
+    p.point(case.scenario.between)
+
+
+@part("clustering.online", EXTEND, marks=(5, 6), needs=["result"], excludes=["outlier"])
+def online(case: Case, p: Script) -> None:
+    centres, final = case.trace.final.centroids, case.final
+    point = newcomer(case, p.data, lambda point: clear_winner(point, centres) is not None, "one nearest centroid")
+    nodes = as_nodes(point)
+    distances = kmeans.distances_to("M", nodes, final.centroids)
+    joins = kmeans.nearest_cluster(tex("cluster joined"), distances)
+    options = [kmeans.absorb("", *pair, nodes) for pair in zip(final.centroids, final.sizes, strict=True)]
+    moved = vector(
+        r"\mu'",
+        [
+            switch(joins, {str(k): option.expression.args[axis] for k, option in enumerate(options, 1)})
+            for axis in (0, 1)
+        ],
+    )
+    p.let(point=point, clusters=p.source("result", "final clusters"))
+    p.ask("""Records of {items} now arrive one at a time, and cannot be stored. Each joins the nearest cluster, whose
+        centroid is updated at once.""")
+    p.subpart(
+        "What must be kept for each cluster? Derive an update that keeps its centroid at its members' mean.", marks=2
+    )
+    p.point(r"Keep the centroid $\mu$ and the number $n$ of members so far (or their sum and their number).")
+    p.point(r"""The members sum to $n\mu$, so when $\mathbf{x}$ joins, $\mu' = (n\mu + \mathbf{x}) / (n + 1)$,
+        and $n$ goes up by one.""")
+    p.point(
+        r"Equivalently $\mu' = \mu + (\mathbf{x} - \mu) / (n + 1)$: a step towards $\mathbf{x}$ that shrinks over time."
+    )
+    p.subpart("Starting from {clusters}, {item} M arrives at $(@point)$. Which centroid moves, and to where?", marks=2)
+    p.work(*distances)
+    p.answer(joins, marks=1, asks="the cluster whose centroid moves")
+    p.answer(moved, marks=1, asks="its new centroid")
+    halfway = [
+        (old + new) / 2 for old, new in zip(components(final.centroids[int(joins.result) - 1]), nodes, strict=True)
+    ]
+    p.slip(moved, vector("", halfway).expression, "moved the centroid halfway, ignoring the cluster's size")
+    p.subpart(
+        "Why might the clusters be worse than those of ordinary k-means?" + " Suggest a remedy." * (p.marks == 6),
+        marks=p.marks - 4,
+    )
+    p.point("No {item} is ever reassigned, so early mistakes stay and the result depends on the order of arrival.")
+    p.point(case.scenario.drift)
+    if p.marks == 6:
+        p.point(
+            "Use a fixed step in place of $1 / (n + 1)$, so that old {items} fade, or recluster a small random sample."
+        )
+    else:
+        p.point("As $n$ grows the steps vanish, so a badly placed centroid can no longer be corrected.")
+
+
+@part(
+    "clustering.convergence",
+    EXTEND,
+    marks=(5, 6),
+    needs=["result", "objective"],
+    excludes=["convergence", "algorithm"],
+    difficulties=["standard", "hard"],
+)
+def medoid(case: Case, p: Script) -> None:
+    final = case.final
+    index = max(range(case.k), key=lambda k: int(final.sizes[k]))
+    distances = {
+        name: row[index] for name, row in final.following.distances.items() if name in final.clusters[index].result
+    }
+    require(min(distances.values()) > 0, "a centroid that is not itself a member")
+    best = choice(tex("centre"), argmin(distances), case.names)
+    rise = step(
+        r"\text{rise}", final.sizes[index] * switch(best, distances, 0), r"n \|\mu - \mathbf{c}\|^2", domain="positive"
+    )
+    p.let(number=index + 1, clusters=p.source("result", "final clusters"))
+    p.ask("So that it can be shown as an example, the centre of each cluster must now be one of its own {items}.")
+    p.subpart(
+        r"""A cluster has members $\mathbf{x}_1, \ldots, \mathbf{x}_n$ with mean $\mu$. Prove that, for any point
+        $\mathbf{c}$,""",
+        marks=p.marks - 3,
+    )
+    p.display(r"$\sum_i \|\mathbf{x}_i - \mathbf{c}\|^2 = \sum_i \|\mathbf{x}_i - \mu\|^2 + n \|\mu - \mathbf{c}\|^2$.")
+    if p.marks == 6:
+        p.ask("What does this say about the update step of ordinary k-means?")
+    p.point(r"""Write $\mathbf{x}_i - \mathbf{c} = (\mathbf{x}_i - \mu) + (\mu - \mathbf{c})$ and expand: the sum is the
+        right-hand side plus $2 (\mu - \mathbf{c}) \cdot \sum_i (\mathbf{x}_i - \mu)$.""")
+    p.point(r"That extra term is zero, since $\sum_i \mathbf{x}_i = n\mu$.")
+    p.point(r"""The last term is never negative and is zero only at $\mathbf{c} = \mu$, so moving a centroid to the
+        mean cannot raise the WCSS.""")
+    if p.marks == 6:
+        p.point("As the assignment step cannot raise it either, and assignments are finite, k-means converges.")
+    p.subpart(
+        """Take cluster {number} of {clusters}. Which member, as its centre, raises the WCSS least, and by how much?
+        No {item} changes cluster.""",
+        marks=3,
+    )
+    p.explain(r"By the identity, the WCSS rises by $n \|\mu - \mathbf{c}\|^2$, so take the member nearest to the mean.")
+    p.work(*distances.values())
+    p.answer(best, marks=1, asks="the best member to be the centre")
+    p.answer(rise, marks=2, asks="the rise in the WCSS")
+    p.slip(rise, distances[best.result], "left out the factor $n$")
+
+
+@part("clustering.nmi", EXTEND, marks=(5, 6), needs=["batch"], excludes=["nmi", "purity_flaw"])
+def singletons(case: Case, p: Script) -> None:
+    batch = case.batch
+    gold = batch.class_entropy
+    split = step("H(Z)", log(batch.size, 2), r"\log_2 N", domain="positive")
+    score = probability(r"\mathrm{NMI}", 2 * gold / (split + gold), r"\frac{2\,H(Y)}{H(Z) + H(Y)}")
+    p.ask(r"""A contractor will be paid according to how well new clusters $Z$ match the classes $Y$ of the batch.
+        The measure will be either purity or $\mathrm{NMI} = 2\,I(Z; Y) / (H(Z) + H(Y))$, where $H$ is entropy and
+        $I$ is mutual information. The contractor puts every {item} in a cluster of its own.""")
+    p.subpart("Find $H(Y)$ and $H(Z)$ in bits, and the contractor's NMI.", marks=3)
+    p.explain("Knowing the cluster now fixes the class, so $I(Z; Y) = H(Y)$.")
+    p.answer(
+        gold, split, score, marks=3, asks=["the entropy of the classes", "the entropy of the new clusters", "the NMI"]
+    )
+    for each in (gold, split):
+        p.slip(each, each.expression * ln(2), "used natural logarithms, where bits were asked for")
+    p.slip(score, gold / (split + gold), "dropped the factor of 2")
+    p.subpart("Which measure should the contract use, and why? Is it entirely safe from this trick?", marks=p.marks - 3)
+    p.point("NMI: the trick earns a perfect purity of 1, but an NMI of only {score:sf}.", score=score)
+    p.point("Needless splits raise $H(Z)$, in the denominator, while $I(Z; Y)$ can never exceed $H(Y)$.")
+    p.point(
+        r"""It is not entirely safe: NMI is not corrected for chance, so useless clusters still score well above 0.
+        The honest clustering in the table scores {batch.nmi:sf}."""
+    )
+    p.point("Fix $K$ in the contract, or use the adjusted Rand index, which gives the trick exactly 0.")
+
+
+@part("clustering.k-means-plus-plus", EXTEND, marks=(4, 5, 6), needs=["objective"], excludes=["outlier", "seeding"])
+def seeding_outlier(case: Case, p: Script) -> None:
+    size, typical, runs = p.data.integer(4, 12) * 10, p.data.integer(18, 45), p.data.integer(3, 6)
+    first = (p.data.integer(2, 12), p.data.integer(2, 12))
+    typed = (p.data.integer(2, 12), 10 * p.data.integer(4, 9))
+    weight = step("D^2", kmeans.squared_distance(as_nodes(typed), first))
+    once = probability("p", weight / (weight + dec(size) * typical))
+    always = probability(r"P(\text{every run})", once**runs, f"p^{runs}")
+    p.let(size=size, typical=typical, runs=runs, first=first, typed=typed, once=once)
+    p.ask("""The k-means++ method picks each starting centre after the first with probability proportional to $D^2$,
+        the squared distance to the nearest centre so far. The first centre is at $(@first)$. There are {size} other
+        genuine {items}, whose $D^2$ averages {typical}, and one mistyped record at $(@typed)$.""")
+    marks = 2 if p.marks == 4 else 3
+    p.subpart(
+        "Find the probability that the mistyped record is the second centre."
+        + " Find the probability that it is so in all of {runs:words} independent runs from this first centre."
+        * (marks == 3),
+        marks=marks,
+    )
+    p.work(weight)
+    p.answer(once, marks=2, asks="the probability that it is the second centre")
+    p.slip(once, weight / (weight + typical), "used the mean of the other weights, not their sum")
+    p.slip(once, frac(1, size + 1), "picked uniformly at random")
+    if marks == 3:
+        p.answer(always, marks=1, asks="the probability that this happens in every run")
+    p.subpart(
+        """Would restarting several times, and keeping the least WCSS, solve the problem? Design a way to start that
+        resists such errors but keeps the benefit of k-means++.""",
+        marks=p.marks - marks,
+    )
+    p.point("""Probably not: the record adds so much to the WCSS of any cluster it shares that runs which give it a
+        centre of its own tend to win. The objective itself rewards the error.""")
+    p.point("The benefit to keep is that centres start far apart, so that two seldom begin inside one true group.")
+    p.point("""Cap each weight, say at a high percentile of $D^2$, or pick only among {items} with several near
+        neighbours. A distant group is then still favoured, but a lone record is not.""")
+    p.point(
+        "The record would still drag a mean later, so also discard the farthest few {items}, or update with medians."
+    )
