@@ -26,7 +26,7 @@ def _hops(nodes: Sequence[str], edges: Edges) -> Hops:
     for via, u, v in itertools.product(nodes, repeat=3):
         if (length := hops[u][via] + hops[via][v]) < hops[u][v]:
             hops[u][v] = length
-    apart = 1 + max(length for row in hops.values() for length in row.values() if length < math.inf)
+    apart = max(1.5, *(length for row in hops.values() for length in row.values() if length < math.inf))
     return {u: {v: min(length, apart) for v, length in row.items() if v != u} for u, row in hops.items()}
 
 
@@ -116,8 +116,8 @@ def relaxed(start: Mapping[str, Point], edges: Edges, tallest: float = 45) -> Po
     """A clean drawing with its edges evened out, as far as it stays free of crossings and crowding."""
     unit, hops = 2 * NODE_RADIUS + _EDGE_LENGTH, _hops(list(start), edges)
     free = _settled({node: (x / unit, y / unit) for node, (x, y) in start.items()}, hops)
-    for radius in (NODE_RADIUS, NODE_RADIUS + 2):
-        at = _framed(free, radius, tallest)
+    for radius, height in ((NODE_RADIUS, tallest * 0.8), (NODE_RADIUS, tallest), (NODE_RADIUS + 2, tallest)):
+        at = _framed(free, radius, height)
         if is_clean(at, edges):
             return at
     return _eased(start, edges, hops, tallest)

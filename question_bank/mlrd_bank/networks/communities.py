@@ -61,7 +61,7 @@ def _state_algorithm(p: Script) -> None:
     needs=["graph"],
     gives=["split"],
     excludes=["define_betweenness"],
-    weight=3,
+    weight=5,
 )
 def newman_girvan(case: Case, p: Script) -> None:
     graph, values = case.graph, case.scores.edges
@@ -82,8 +82,8 @@ def newman_girvan(case: Case, p: Script) -> None:
     p.answer(first, marks=1, asks="the edge removed first")
 
     p.subpart(
-        """Find the edge that is removed second, its betweenness at that point, and the components that are then
-        left. You need not calculate a value for every edge.""",
+        """Find the edge removed second, its betweenness at that point, and the components then left. (You need not
+        score every edge.)""",
         marks=3,
     )
     rounds = {edge_name(*e): next(communities.newman_girvan(graph.minus(e))) for e in graph.edges}
@@ -116,7 +116,7 @@ def newman_girvan(case: Case, p: Script) -> None:
     p.effort(case.size)
 
 
-@part("networks.newman-girvan", CRITIQUE, marks=(4, 5), needs=["graph"], gives=["split"], weight=0.7)
+@part("networks.newman-girvan", CRITIQUE, marks=(4, 5), needs=["graph"], gives=["split"], weight=1)
 def stale_scores(case: Case, p: Script) -> None:
     graph, values = case.graph, case.scores.edges
     removed = communities.without_recomputing(graph)

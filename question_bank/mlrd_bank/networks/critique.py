@@ -1,8 +1,9 @@
 """Parts that ask what a measure or a claim is worth in this scenario."""
 
 from fractions import Fraction
+from itertools import combinations
 
-from mlrd_author.authoring import CRITIQUE, Script, part, require, table
+from mlrd_author.authoring import CRITIQUE, Script, part, require, table, worked
 from mlrd_solvers.networks import connectivity, measures
 from mlrd_solvers.networks.graph import Graph
 from mlrd_solvers.working import (
@@ -37,20 +38,18 @@ def hub_or_broker(case: Case, p: Script) -> None:
     hub, top = case.hub, max(case.graph.nodes, key=case.scores.nodes.__getitem__)
     p.let(top=top, most=graph.degree(hub), fewer=graph.degree(top), high=values[top], low=values[hub])
     p.ask("{Owner} says that {hub} must be the most important {node} in $G$, because it has the most neighbours.")
-    p.subpart(
-        """How many unordered pairs of the remaining nodes are left with no path between them if {hub} alone is
-        removed? How many if {top} alone is removed?""",
-        marks=2,
-    )
-    for node in (hub, top):
-        pieces = connectivity.components(graph.without(node))
-        sizes = [len(piece) for piece in pieces]
-        products = [num(a) * b for index, a in enumerate(sizes) for b in sizes[index + 1 :]]
-        parted = count(tex(f"pairs parted without {node}"), total(products))
-        state = "the components are {pieces}" if products else "the graph is still connected"
-        p.explain("Without {v}, " + state + ".", v=node, pieces=blocks(pieces))
-        p.answer(parted, marks=1, asks=p.say("the number of pairs parted by removing {v}", v=node))
-        p.slip(parted, parted.expression * 2, "counted ordered pairs")
+    p.subpart("Which node's removal leaves the most unordered pairs of other nodes with no path, and how many?", 2)
+    left = {node: connectivity.components(graph.without(node)) for node in graph.nodes}
+    parted = {node: total(num(len(a)) * len(b) for a, b in combinations(left[node], 2)) for node in graph.nodes}
+    cuts = [node for node in graph.nodes if len(left[node]) > 1]
+    require(all(parted[node] < parted[top] for node in cuts if node != top), "one node that parts the most pairs")
+    p.explain("Removing any node that is not in this table leaves the rest connected.")
+    rows = [[node, blocks(left[node]), worked(parted[node])] for node in cuts]
+    p.exhibit(table(["Removed", "Components left", "Pairs parted"], rows, align="cpc"))
+    worst = choice(tex("node"), top, graph.nodes)
+    pairs = count(tex("pairs"), switch(worst, parted))
+    p.answer(worst, pairs, marks=2, asks=["the node that parts the most pairs", "the number of pairs"], brief=True)
+    p.slip(pairs, parted[top] * 2, "counted ordered pairs")
     p.effort(case.size)
     p.subpart("Assess the claim, and suggest a better measure.", marks=p.marks - 2)
     p.point("Degree is local: {hub} has {most} neighbours to {top}'s {fewer}, yet losing {top} does more harm.")

@@ -134,7 +134,9 @@ def _case(brief: Brief[Network], size: int) -> Case | None:
 
 
 def draw(brief: Brief[Network]) -> Case:
-    size = brief.shape.pick(brief.by_difficulty(easy=[7, 8, 8], standard=[9, *[10] * 11], hard=[10]))
+    size = brief.shape.pick(brief.by_difficulty(easy=[8, 8, 9], standard=[9, *[10] * 11], hard=[10]))
+    if brief.wants("stale_scores", "hub_or_broker", "newman_girvan"):
+        size = max(size, 9)  # Few smaller graphs show these effects.
     for _ in range(_GRAPHS):
         if case := _case(brief, size):
             return case

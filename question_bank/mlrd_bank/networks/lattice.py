@@ -74,4 +74,7 @@ def grow(size: int, edges: int, stream: Stream, joins: int = 0) -> tuple[Graph, 
     is_connected = len(graph.search(graph.nodes[0]).distance) == size
     if len(chosen) < edges or not is_connected or max(map(graph.degree, graph.nodes)) > MOST_DEGREE:
         return None
+    # Three triangles on one edge can only be drawn as a cramped fan.
+    if any(len(graph.common(*edge)) > 2 for edge in graph.edges):
+        return None
     return graph, {name: _point(site) for site, name in names.items()}

@@ -15,7 +15,7 @@ from .abridged import MOST_ROWS, figure, groups, listed, name_column, show_edge_
 from .inputs import UserGraph, edge_table, read_graph
 from .workings import DEPENDENCY, centrality, links, list_shares
 
-MEASURES_LIMITS, COMMUNITIES_LIMITS = (500, 5000), (150, 700)
+MEASURES_LIMITS, COMMUNITIES_LIMITS = (500, 5000), (120, 620)
 _MOST_PATHS, _WIDEST_ROW, _ROUNDS_IN_FULL, _ROUNDS_LISTED = 60, 200, 4, 30
 
 
@@ -111,7 +111,7 @@ def _directed(p: Script, user: UserGraph) -> Results:
     graph, pieces = user.graph, connectivity.components(user.graph)
     home = {node: index for index, piece in enumerate(pieces) for node in piece}
     between = [(u, v) for u, v in graph.edges if home[u] != home[v]]
-    user.draw(p, "Edges between strong components are dashed." * bool(between), dashed=between, groups=pieces)
+    user.draw(p, "Edges between strong components are dashed." * bool(between), dashed=between)
     p.explain(
         """**Strongly connected components.** Two nodes share one when each reaches the other: {pieces}.
         The graph is {verdict}.""",
@@ -158,7 +158,7 @@ def _paths(p: Script, graph: Graph) -> Results:
 def _pair_by_pair(p: Script, graph: Graph, node: str) -> None:
     shares = betweenness.node_shares(graph, node)
     p.explain(
-        "For {node}, {count} pair{count:s} of other nodes contribute{s}.",
+        "For node {node}, {count} pair{count:s} of other nodes contribute{s}.",
         node=node,
         count=len(shares),
         s="s" * (len(shares) == 1),

@@ -15,7 +15,9 @@ _MOST_ROWS = 10
 
 
 def link(edge: Link, directed: bool = False) -> Prose:
-    return plain(edge[0]) + (maths(r"\to") if directed else plain("–")) + plain(edge[1])
+    # Spaces set off long or hyphenated names, and let a line break between them.
+    gap = " " if max(map(len, edge)) > 3 else ""
+    return plain(edge[0] + gap) + (maths(r"\to") if directed else plain("–")) + plain(gap + edge[1])
 
 
 def links(edges: Iterable[Link], directed: bool = False) -> list[Prose]:
@@ -46,7 +48,7 @@ def _uses(route: Route, of: str | Link) -> bool:
 
 def list_shares(p: Script, graph: Graph, of: str | Link, shares: Sequence[Share]) -> None:
     """Each contributing pair with its shortest paths. In a long list, pairs with one path share a sentence."""
-    separator = "" if all(len(node) == 1 for node in graph.nodes) else "–"
+    separator = "" if all(len(node) == 1 and node.isalpha() for node in graph.nodes) else " – "
     p.let(of=of if isinstance(of, str) else link(of))
 
     def written(share: Share) -> Prose:

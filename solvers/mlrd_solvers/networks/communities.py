@@ -36,12 +36,18 @@ def top_edges(values: Mapping[Link, Fraction]) -> tuple[Link, ...]:
 
 def newman_girvan(graph: Graph, *, all_tied: bool = False) -> Iterator[Round]:
     """Remove the top edge and recompute, until no edge is left. Of tied edges the first goes, or else all."""
+    values: dict[Link, Fraction] = {}
+    changed = graph
     while graph.edges:
-        values = scores(graph).edges
+        latest = values | scores(changed).edges
+        values = {edge: latest[edge] for edge in graph.edges}
         tied = top_edges(values)
         removed = tied if all_tied else tied[:1]
         graph = graph.minus(*removed)
-        yield Round(values, tied, removed, graph, components(graph))
+        pieces, ends = components(graph), {end for edge in removed for end in edge}
+        yield Round(values, tied, removed, graph, pieces)
+        # Only a component that has lost an edge needs new scores.
+        changed = graph.among(node for piece in pieces if not ends.isdisjoint(piece) for node in piece)
 
 
 def without_recomputing(graph: Graph) -> list[Link]:
