@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
@@ -29,11 +30,14 @@ def spread(work: Callable[[T], R], jobs: Sequence[T]) -> Iterator[R]:
     if len(jobs) < 2 or workers() < 2:
         yield from map(work, jobs)
         return
+    import multiprocessing
     from concurrent.futures import Future, ProcessPoolExecutor
     from concurrent.futures.process import BrokenProcessPool
 
+    # Typst starts threads of its own, and a copy of a process that has them would hang.
+    context = multiprocessing.get_context("spawn" if "typst" in sys.modules else None)
     # Ctrl-C is the parent's to handle: each worker finishes its batch, and tidies up after it.
-    pool = ProcessPoolExecutor(workers(), initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+    pool = ProcessPoolExecutor(workers(), context, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
     try:
         pending: deque[Future[R]] = deque()
         for job in jobs:

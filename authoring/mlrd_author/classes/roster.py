@@ -108,8 +108,8 @@ def _listed(path: Path) -> list[Student]:
     columns = _columns(rows[head])
     if not columns:
         return _bare_list(path, rows)
-    if len(rows[0]) > 1 and not any(rows[head][1:]) and any(any(row[1:]) for row in rows[head + 1 :]):
-        raise InputError(f"{path} has a name with a comma in it, or a column with no heading; put such names in quotes")
+    if not rows[head][-1] and any(row[-1] for row in rows[head + 1 :]):
+        raise InputError(f"{path} has a column with no heading, or a name with a comma that is not in quotes")
     body = [row for row in rows[head + 1 :] if row != rows[head] and not _TOTAL.fullmatch(" ".join(filter(None, row)))]
     students = [_student(row, columns) for row in body]
     for row, student in zip(body, students, strict=True):

@@ -38,7 +38,13 @@
   body
   block(width: 100%, above: if ending == "" { 0pt } else { 1.8em }, [#align(center, strong(ending))#metadata(none) <closing>])
   if duplex {
-    context if calc.odd(here().page()) { page(align(center, emph("This page is blank."))) }
+    // Counted from this sheet's own first page, so that no sheet's length waits on another's.
+    context {
+      let (opened, closed) = (<opening>, <closing>).map(mark => query(selector(mark).before(here())).last())
+      if calc.even(closed.location().page() - opened.location().page()) {
+        page(align(center, emph("This page is blank.")))
+      }
+    }
   }
 }
 
