@@ -235,6 +235,13 @@ def test_restarting_the_scan_changes_the_order_of_updates():
     assert restarted["scans"] == len(restarted["updates_w1_w2_b"]) + 1 > cycled["scans"]
 
 
+@pytest.mark.parametrize("text", ["0,0,-1\n2,2,1\n", "name,a,b,y\nP,0,0,0\nQ,2,2,1\n", "P,0,0,-1\nQ,2,2,+1\n"])
+def test_a_table_may_have_headings_and_names(tmp_path, text):
+    (tmp_path / "data.csv").write_text(text)
+    found = solve("svm", read_fields(find_method("svm")[0], tmp_path / "data.csv")).as_json()
+    assert (found["w"], found["b"]) == (["1/2", "1/2"], "1")
+
+
 def test_a_large_table_is_read_and_separated(tmp_path):
     x = np.random.default_rng(0).normal(size=(400, 5)).round(2)
     y = np.sign(x @ [1, -2, 1, 0.5, 1] - 0.303)

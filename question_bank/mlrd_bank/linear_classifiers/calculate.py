@@ -157,13 +157,14 @@ def objective_value(case: Case, p: Script) -> None:
     size = case.rule.norm_squared
     value = objective(losses, penalty, size)
     p.let(penalty=penalty)
-    p.ask(r"""A soft-margin support vector machine minimises $J$, the mean hinge loss plus
-        $\frac{\lambda}{2} \|\mathbf{w}\|^2$. Take $\lambda = @penalty$.""")
+    lead = r"""A soft-margin support vector machine minimises $J$, the mean hinge loss plus
+        $\frac{\lambda}{2} \|\mathbf{w}\|^2$. Take $\lambda = @penalty$."""
     task = "For the rule of thumb, find the hinge loss of each training {item}, and $J$."
     if p.marks > 4:
+        p.ask(lead)
         p.subpart(task, marks=4)
     else:
-        p.ask(task)
+        p.ask(f"{lead} {task}")
     scores = case.rule_scores if p.earlier("sides") else list(map(worked, case.rule_scores))
     rows = [[name, score, quiet(margin)] for name, score, margin in zip(case.names, scores, margins, strict=True)]
     p.exhibit(table([p.say("{Item}"), maths(r"f(\mathbf{x})"), maths(r"y f(\mathbf{x})")], rows))

@@ -182,15 +182,19 @@ def which_matter(case: Case, p: Script) -> None:
         inside=next(name for name, margin in margins.items() if 0 < margin < 1),
     )
     p.point("A further constraint that the solution already meets cannot change it.")
-    p.point("The belief is true of the perceptron, which asks for no margin.")
+    p.point("The belief suits the perceptron, which asks for no margin.")
     p.exhibit(Plane([*case.examples, *arrivals], [Boundary(case.svm.separator, margins=True)], "The SVM is drawn."))
-    bound = probability(r"\text{error rate}", frac(len(case.supports), case.n))
+    more = p.data.integer(8, 60)
+    bound = probability(r"\text{error rate}", frac(len(case.supports), num(case.n) + more))
     p.subpart(
-        """What upper bound does the number of support vectors put on the leave-one-out error rate over the original
-        {n:words} {items}? Why?""",
+        r"""The original {n:words} {items} are joined instead by {more} more, all with $y f(\mathbf{x}) > 1$. What bound
+        does the number of support vectors put on the leave-one-out error rate, and why?""",
         marks=2,
+        more=more,
     )
+    p.explain("The SVM and its support vectors are unchanged.")
     p.answer(bound, marks=1, asks="the upper bound on the leave-one-out error rate")
+    p.slip(bound, frac(len(case.supports), case.n), "left the added {items} out of the number of folds")
     p.point("Leaving out {item:a} that is not a support vector gives the same SVM, which classifies it correctly.")
     p.point(
         "Only the folds that leave out {listed:or} can change the boundary, and so be errors.",
@@ -230,6 +234,6 @@ def runaway_weights(case: Case, p: Script) -> None:
     p.subpart(f"What will happen as training goes on? {remedy}", marks=p.marks - 3)
     p.point(r"""Every probability is above $\frac{1}{2}$, so the three are separated, and scaling up always lowers $L$.
         It has no minimum, and the weights grow without bound.""")
-    p.point("The probabilities tend to 0 and 1, which three {items} cannot justify, least of all when {blunder}.")
+    p.point("It grows far more certain than three labels can justify, and one may be wrong: {blunder}.")
     p.point(r"A penalty on $\|\mathbf{w}\|^2$, or stopping early by a validation set, keeps the weights finite.")
     p.point("Scaling leaves the boundary where it is, so the lower loss does not mean a better classifier.")

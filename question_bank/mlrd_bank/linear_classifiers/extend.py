@@ -140,8 +140,8 @@ def unequal_costs(case: Case, p: Script) -> None:
     p.ask("""{stake}. {Owner} reckons that calling {missed:a} {item} *{other}* costs {ratio} times as much as the
         opposite error.""")
     p.subpart(
-        r"""Above what $P(y = +1 \mid \mathbf{x})$ does predicting *{positive}* cost least on average? What bias $b'$
-        makes the sign of the logistic model's score follow that rule, with $\mathbf{w}$ unchanged? How is
+        r"""Above what $P(y = +1 \mid \mathbf{x})$ does predicting *{positive}* have the lower expected cost? What
+        bias $b'$ makes the sign of the logistic model's score follow that rule, with $\mathbf{w}$ unchanged? How is
         $\mathbf{x} = (@x)$ then classified?""",
         marks=4,
     )
@@ -195,7 +195,7 @@ def multipliers(case: Case, p: Script) -> None:
     p.ask(r"""A hard-margin SVM has $\mathbf{w} = \sum_i \alpha_i y_i \mathbf{x}_i$ and $\sum_i \alpha_i y_i = 0$,
         with both sums over its support vectors.""")
     p.subpart(
-        r"Find the multipliers $\alpha_i$ of the support vectors of {named}, in alphabetical order.",
+        r"Find the multipliers $\alpha_i$ of the support vectors of {named}, taken alphabetically.",
         marks=2,
         named=p.source("machine", "SVM"),
     )
@@ -218,7 +218,7 @@ def multipliers(case: Case, p: Script) -> None:
     p.answer(penalty, marks=1, asks="the equivalent value of {symbol}")
     p.slip(penalty, 1 / cost, "left out $n$, although $C$ multiplies a total and $J$ holds a mean")
     p.point(r"$\|\mathbf{w}\|$ shrinks, so the margin widens, and some training {items} fall inside it.")
-    p.point("No one {item} can pull on the boundary with more than $C$. That limits the harm when {blunder}.")
+    p.point("Each {item}'s pull is capped at $C$, which limits the harm of a wrong label: {blunder}.")
     p.point("Too small a $C$ under-fits, so it should be chosen by cross-validation.")
 
 

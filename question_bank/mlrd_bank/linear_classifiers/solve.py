@@ -172,7 +172,7 @@ def _whole(values: Sequence[Fraction]) -> list[Fraction | int]:
 
 def _list_updates(data: Training, run: perceptron.Run, states: Sequence[Sequence[Fraction]], p: Script) -> None:
     size = len(data.points[0])
-    head = [maths(symbol) for symbol in (*(f"w_{j + 1}" for j in range(size)), "b")] * (size <= _TABLE_FEATURES)
+    state_head = [*(maths(f"w_{j + 1}") for j in range(size)), maths("b")] * (size <= _TABLE_FEATURES)
     numbers = list(range(len(states)))
     if len(numbers) > _TABLE_ROWS:
         p.explain("The first and the last {half} of the {made} updates:", half=_TABLE_ROWS // 2, made=len(states))
@@ -180,8 +180,10 @@ def _list_updates(data: Training, run: perceptron.Run, states: Sequence[Sequence
     rows = []
     for k in numbers:
         update = run.updates[k]
-        rows.append([k + 1, update.sweep, update.index + 1, *_printed(data, [update.margin, *states[k][: len(head)]])])
-    p.exhibit(table(["Update", "Scan", "Point", maths(r"y f(\mathbf{x})"), *head], rows, align="r" * len(rows[0])))
+        values = _printed(data, [update.margin, *states[k][: len(state_head)]])
+        rows.append([k + 1, update.sweep, update.index + 1, *values])
+    head = ["Update", "Scan", "Point", maths(r"y f(\mathbf{x})"), *state_head]
+    p.exhibit(table(head, rows, align="r" * len(head), rules=[_TABLE_ROWS // 2] * (len(rows) < len(states))))
 
 
 @method(
