@@ -43,12 +43,12 @@ def _answer_iteration(case: Case, p: Script, iteration: Iteration, marks: tuple[
     p.answer(*iteration.centroids, marks=marks[1], asks=[f"the centroid of cluster {k} {moment}" for k in case.numbers])
 
 
-@part("clustering.k-means", CALCULATE, marks=(6, 7, 8), needs=["points", "algorithm"], gives=["result"], weight=5)
+@part("clustering.k-means", CALCULATE, marks=(6, 7, 8), needs=["points", "algorithm"], gives=["result"], weight=3)
 def k_means(case: Case, p: Script) -> None:
     first, *between, final = case.run
     p.ask(
         """Run k-means on the sample with $K = @k$, starting the centroids of clusters {numbers} at {start}
-        respectively. You need calculate distances only where the plot leaves room for doubt.""",
+        respectively. You need only calculate distances where the plot leaves room for doubt.""",
         numbers=list(case.numbers),
     )
     early = (1, 2) if p.marks < 8 else (2, 2)
@@ -90,7 +90,7 @@ def slip_unsquared(p: Script, iteration: Iteration) -> None:
     p.slip(iteration.wcss, wrong, "summed the distances $d$, not their squares")
 
 
-@part("clustering.wcss", CALCULATE, marks=4, needs=["result", "objective"], gives=["wcss"])
+@part("clustering.wcss", CALCULATE, marks=(4, 5), needs=["result", "objective"], gives=["wcss"], weight=1.5)
 def wcss_value(case: Case, p: Script) -> None:
     final = case.final
     p.ask(
@@ -128,25 +128,25 @@ def wcss_trace(case: Case, p: Script) -> None:
     p.explain("The WCSS has fallen, as it must whenever an iteration changes the clusters.")
 
 
-@part("clustering.k-means-plus-plus", CALCULATE, marks=(4, 5), needs=["points"])
+@part("clustering.k-means-plus-plus", CALCULATE, marks=(4, 5), needs=["points"], weight=1.5)
 def seeding(case: Case, p: Script) -> None:
     centres = sorted(p.data.sample(case.names, 2 if case.difficulty == "hard" else 1))
     found = kmeans.seeding(case.points, centres)
     asked = sorted(p.data.sample(list(found.weights), 2))
     p.let(centres=centres, asked=asked)
     p.ask("""The k-means++ method picks each starting centre after the first at random, with probability proportional
-        to $D^2$, where $D$ is the distance to the nearest centre picked so far. It has picked just {centres}.""")
-    p.subpart("Find $D^2$ for each of the other {items} in the sample.", marks=p.marks - 2)
+        to $d^2$, where $d$ is the distance to the nearest centre picked so far. It has picked just {centres}.
+        Find $d^2$ for every other {item} in the sample, and the probability of being picked next for {asked.0} and
+        for {asked.1}.""")
     p.answer(
         *found.weights.values(), marks=p.marks - 2, asks=[f"the squared distance for {name}" for name in found.weights]
     )
-    p.subpart("Find the probability that {asked.0} is picked next, and the probability that {asked.1} is.", marks=2)
     p.work(found.total)
     chances = [found.chances[name] for name in asked]
     p.answer(*chances, marks=2, asks=[f"the probability that {name} is picked next" for name in asked])
     roots = {name: sqrt(weight) for name, weight in found.weights.items()}
     for name, chance in zip(asked, chances, strict=True):
-        p.slip(chance, roots[name] / total(roots.values()), "weighted by $D$, not $D^2$")
+        p.slip(chance, roots[name] / total(roots.values()), "weighted by $d$, not $d^2$")
         p.slip(chance, frac(1, len(roots)), "picked uniformly at random")
 
 
@@ -196,7 +196,7 @@ def _distances_from(case: Case, name: str) -> dict[str, Node]:
     return {other: sqrt(quiet(squared_distance(here, point))) for other, point in case.points.items() if other != name}
 
 
-@part("clustering.silhouette", CALCULATE, marks=6, needs=["points"], gives=["silhouette"])
+@part("clustering.silhouette", CALCULATE, marks=6, needs=["points"], gives=["silhouette"], weight=2)
 def silhouette_pair(case: Case, p: Script) -> None:
     groups = _banded(case, p)
     asked = sorted(p.data.pick(group) for group in p.data.sample(list(groups.values()), 2))
@@ -207,9 +207,10 @@ def silhouette_pair(case: Case, p: Script) -> None:
     p.ask("Use these distances, which have been rounded to one decimal place.")
     rows = [[name, *(p.say("{d:1dp}", d=rounded[name].get(other, 0)) for other in case.names)] for name in asked]
     p.show(table(["", *case.names], rows))
-    p.ask("Consider one {item}. " + _SILHOUETTE + " Find $a$, $b$ and $S$ for:")
-    for name, stop in zip(asked, ";.", strict=True):
-        p.subpart("{item} {name}" + stop, marks=3, name=name)
+    p.ask(
+        "Consider any {item}. " + _SILHOUETTE + " Find $a$, $b$ and $S$ for {asked.0} and for {asked.1}.", asked=asked
+    )
+    for name in asked:
         _answer_silhouette(p, name, groups, rounded[name], (1, 1, 1))
 
 

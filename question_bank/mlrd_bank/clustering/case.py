@@ -48,6 +48,7 @@ class Case:
     trace: Trace
     batch: Contingency
     shows_every_iteration: bool
+    shows_plot: bool
 
     @property
     def n(self) -> int:

@@ -18,7 +18,8 @@ def convergence(case: Case, p: Script) -> None:
     p.let(size=size, clusters=clusters)
     p.ask("""A colleague fears that k-means, run on {size} {items} with $K = @clusters$, might go round in circles for
         ever. Assume that {item:a} changes cluster only for a strictly nearer centroid, and that no cluster empties.""")
-    p.subpart("Prove that the algorithm stops.", marks=p.marks - 1)
+    p.ask("""Prove that the algorithm stops. Your proof should give a simple upper bound, in the form of a power, on
+        the number of iterations: evaluate it for this run, to three significant figures.""")
     p.point("""The assignment step cannot raise the WCSS: with the centroids fixed, each {item} keeps its term or
         swaps it for a smaller one. If any {item} moves, the WCSS strictly falls.""")
     p.point(r"""The update step cannot raise it: $\sum \|\mathbf{x} - \mathbf{c}\|^2$ over a cluster is convex in
@@ -27,15 +28,11 @@ def convergence(case: Case, p: Script) -> None:
     p.point("There are finitely many assignments, so after finitely many iterations one must be left unchanged.")
     p.point(r"""It is not enough that $\mathrm{WCSS} \ge 0$, since a bounded sequence can fall for ever. Credit a
         candidate who says so.""")
-    p.subpart(
-        """In how many ways can each of the {size} {items} be given one of the {clusters:words} cluster numbers,
-        if empty clusters are allowed? Three significant figures will do.""",
-        marks=1,
-    )
-    ways = step(r"\text{assignments}", num(clusters) ** size, "K^n")
-    p.answer(ways, marks=1, asks="the number of assignments")
+    ways = step(r"\text{bound}", num(clusters) ** size, "K^n")
+    p.answer(ways, marks=1, asks="the bound on the number of iterations")
     p.slip(ways, num(size) ** clusters, "found $n^K$, not $K^n$")
-    p.explain("This bounds the number of iterations, though in practice a handful suffice.")
+    p.explain("""Each of the $n$ {items} takes one of $K$ labels. Accept a tighter bound that is justified. In practice
+        a handful of iterations suffice.""")
 
 
 @part("clustering.local-optimum", CRITIQUE, marks=(5, 6), needs=["objective"], weight=1.5)
@@ -85,7 +82,7 @@ def local_optimum(case: Case, p: Script) -> None:
         p.point("Convergence shows only that the WCSS has stopped falling, not that it is the least possible.")
 
 
-@part("clustering.elbow", CRITIQUE, marks=(4, 5), needs=["objective"])
+@part("clustering.elbow", CRITIQUE, marks=(4, 5), needs=["objective"], weight=1.3)
 def elbow(case: Case, p: Script) -> None:
     bend, values = elbow_curve(p.data)
     curve = dict(zip(ELBOW_RANGE, values, strict=True))
@@ -120,12 +117,9 @@ def elbow(case: Case, p: Script) -> None:
 @part("clustering.purity", CRITIQUE, marks=(4, 5), needs=["batch"], gives=["purity"])
 def purity_flaw(case: Case, p: Script) -> None:
     batch = case.batch
-    p.subpart("Calculate the purity of this clustering.", marks=2)
+    p.ask("""Calculate the purity of this clustering. A colleague proposes to try every $K$ and keep the clustering
+        with the highest purity. Evaluate this plan.""")
     answer_purity(case, p, 2)
-    p.subpart(
-        "A colleague proposes to try every $K$ and keep the clustering with the highest purity. Evaluate this plan.",
-        marks=p.marks - 2,
-    )
     p.point(
         """With $K = @{batch.size}$, each {item} is alone in its cluster and is its own majority. The purity is then 1,
         so the plan favours a clustering that groups nothing.""",
@@ -151,17 +145,17 @@ def scaling(case: Case, p: Script) -> None:
         return None not in (before, after) and before != after
 
     x, y = newcomer(case, p.data, changes_cluster, "a point that rescaling moves to another cluster")
-    plain = kmeans.distances_to("N", as_nodes((x, y)), case.final.centroids)
+    plain = kmeans.distances_to("L", as_nodes((x, y)), case.final.centroids)
     rescaled = [
         vector(rf"\mu_{{{number}}}'", (across, factor * height))
         for number, (across, height) in enumerate(map(components, case.final.centroids), 1)
     ]
-    stretched = kmeans.distances_to("N", as_nodes((x, factor * y)), rescaled)
+    stretched = kmeans.distances_to("L", as_nodes((x, factor * y)), rescaled)
     p.let(point=[x, y], centroids=p.source("result", "final centroids"))
-    p.ask("""A new {item}, N, lies at $(@point)$. Suppose now that {rescaled}, so that every $y$ is multiplied
-        by {factor}, including that of N and those of {centroids}.""")
+    p.ask("""A new {item}, L, lies at $(@point)$. Suppose now that {rescaled}, so that every $y$ is multiplied
+        by {factor}, including that of L and those of {centroids}.""")
     p.subpart(
-        "Find the squared distance of N from each centroid, and the cluster it joins, before and after the change.",
+        "Find the squared distance of L from each centroid, and the cluster it joins, before and after the change.",
         marks=3,
     )
     moments = ("before the change", "after the change")
@@ -175,7 +169,7 @@ def scaling(case: Case, p: Script) -> None:
         kmeans.nearest_cluster(tex(f"cluster {when}"), row)
         for when, row in zip(moments, (plain, stretched), strict=True)
     ]
-    p.answer(*joins, marks=1, asks=[f"the cluster that N joins {when}" for when in moments])
+    p.answer(*joins, marks=1, asks=[f"the cluster that L joins {when}" for when in moments])
     for right, centroid in zip(stretched, case.final.centroids, strict=True):
         across, height = components(centroid)
         p.slip(
@@ -185,8 +179,8 @@ def scaling(case: Case, p: Script) -> None:
         )
     p.subpart("What does this show about k-means, and how should the features be prepared?", marks=p.marks - 3)
     p.point(
-        """The clusters depend on arbitrary units. N has not changed, but a difference in $y$ now counts {weight} times
-        as much in the squared distance, so $x$ is all but ignored.""",
+        """The clusters depend on arbitrary units. L has not changed, but a difference in $y$ now counts {weight} times
+        as much in the squared distance, so $x$ counts for little.""",
         weight=factor**2,
     )
     p.point("Standardise each feature first: subtract its mean and divide by its standard deviation (or its range).")

@@ -25,8 +25,11 @@ def _blob(data: Stream, centre: Whole, size: int, slack: int) -> list[Whole]:
     """Points whose mean is the centre, or misses it by at most `slack` over their number."""
     columns: list[list[int]] = []
     while len(columns) < len(centre):
-        values = [centre[len(columns)] + data.integer(-_REACH, _REACH) for _ in range(size)]
-        if abs(sum(values) - size * centre[len(columns)]) <= slack and all(0 < value < EXTENT for value in values):
+        middle = centre[len(columns)]
+        low, high = max(middle - _REACH, 1), min(middle + _REACH, EXTENT - 1)
+        values = [data.integer(low, high) for _ in range(size - 1)]
+        values.append(size * middle + data.integer(-slack, slack) - sum(values))
+        if low <= values[-1] <= high:
             columns.append(values)
     return list(zip(*columns, strict=True))
 
@@ -95,6 +98,7 @@ def draw(brief: Brief[Collection]) -> Case:
         trace=found,
         batch=_batch(data, clusters, classes, size),
         shows_every_iteration=is_traced,
+        shows_plot=brief.wants("k_means"),
     )
 
 

@@ -10,6 +10,7 @@ from mlrd_solvers.working import (
     frac,
     ln,
     log,
+    num,
     probability,
     sqrt,
     step,
@@ -30,12 +31,12 @@ def soft_memberships(case: Case, p: Script) -> None:
         return least < next_least < 3 * least < 120
 
     point = newcomer(case, p.data, is_borderline, "a point between two clusters")
-    distances = kmeans.distances_to("M", as_nodes(point), case.final.centroids)
+    distances = kmeans.distances_to("J", as_nodes(point), case.final.centroids)
     shares = kmeans.soft_memberships(distances)
     p.let(point=point, centroids=p.source("result", "final centroids"), top=max(shares))
     p.ask("""Each {item} is now to have a membership $w_k$ of every cluster $k$. Its memberships sum to 1, and are
         inversely proportional to its squared distances from the centroids.""")
-    p.subpart("Using {centroids}, find the memberships of a new {item}, M, at $(@point)$.", marks=case.k)
+    p.subpart("Using {centroids}, find the memberships of a new {item}, J, at $(@point)$.", marks=case.k)
     p.work(*distances)
     p.answer(*shares, marks=case.k, asks=[f"the membership of cluster {k}" for k in case.numbers])
     for share, unsquared, distance in zip(
@@ -54,7 +55,7 @@ def soft_memberships(case: Case, p: Script) -> None:
     )
     p.point("The memberships may never stop changing exactly, so stop when the centroids move less than a tolerance.")
     p.point("{Item:a} that lies on a centroid has $d = 0$: give it membership 1 there instead of dividing by zero.")
-    p.point("They show doubt: k-means would put M wholly in one cluster, where its membership is only {top:sf}.")
+    p.point("They show doubt: k-means would put J wholly in one cluster, where its membership is only {top:sf}.")
     p.point(case.scenario.between)
 
 
@@ -63,7 +64,7 @@ def online(case: Case, p: Script) -> None:
     centres, final = case.trace.final.centroids, case.final
     point = newcomer(case, p.data, lambda point: clear_winner(point, centres) is not None, "one nearest centroid")
     nodes = as_nodes(point)
-    distances = kmeans.distances_to("M", nodes, final.centroids)
+    distances = kmeans.distances_to("J", nodes, final.centroids)
     joins = kmeans.nearest_cluster(tex("cluster joined"), distances)
     options = [kmeans.absorb("", *pair, nodes) for pair in zip(final.centroids, final.sizes, strict=True)]
     moved = vector(
@@ -82,10 +83,8 @@ def online(case: Case, p: Script) -> None:
     p.point(r"Keep the centroid $\mu$ and the number $n$ of members so far (or their sum and their number).")
     p.point(r"""The members sum to $n\mu$, so when $\mathbf{x}$ joins, $\mu' = (n\mu + \mathbf{x}) / (n + 1)$,
         and $n$ goes up by one.""")
-    p.point(
-        r"Equivalently $\mu' = \mu + (\mathbf{x} - \mu) / (n + 1)$: a step towards $\mathbf{x}$ that shrinks over time."
-    )
-    p.subpart("Starting from {clusters}, {item} M arrives at $(@point)$. Which centroid moves, and to where?", marks=2)
+    p.point(r"Or, for that mark, $\mu' = \mu + (\mathbf{x} - \mu) / (n + 1)$, a shrinking step towards $\mathbf{x}$.")
+    p.subpart("Starting from {clusters}, {item} J arrives at $(@point)$. Which centroid moves, and to where?", marks=2)
     p.work(*distances)
     p.answer(joins, marks=1, asks="the cluster whose centroid moves")
     p.answer(moved, marks=1, asks="its new centroid")
@@ -161,6 +160,7 @@ def singletons(case: Case, p: Script) -> None:
     gold = batch.class_entropy
     split = step("H(Z)", log(batch.size, 2), r"\log_2 N", domain="positive")
     score = probability(r"\mathrm{NMI}", 2 * gold / (split + gold), r"\frac{2\,H(Y)}{H(Z) + H(Y)}")
+    require(batch.nmi > score + num("0.02"), "an honest clustering that beats the singletons")
     p.ask(r"""A contractor will be paid according to how well new clusters $Z$ match the classes $Y$ of the batch.
         The measure will be either purity or $\mathrm{NMI} = 2\,I(Z; Y) / (H(Z) + H(Y))$, where $H$ is entropy and
         $I$ is mutual information. The contractor puts every {item} in a cluster of its own.""")
@@ -173,27 +173,35 @@ def singletons(case: Case, p: Script) -> None:
         p.slip(each, each.expression * ln(2), "used natural logarithms, where bits were asked for")
     p.slip(score, gold / (split + gold), "dropped the factor of 2")
     p.subpart("Which measure should the contract use, and why? Is it entirely safe from this trick?", marks=p.marks - 3)
-    p.point("NMI: the trick earns a perfect purity of 1, but an NMI of only {score:sf}.", score=score)
-    p.point("Needless splits raise $H(Z)$, in the denominator, while $I(Z; Y)$ can never exceed $H(Y)$.")
     p.point(
-        r"""It is not entirely safe: NMI is not corrected for chance, so useless clusters still score well above 0.
-        The honest clustering in the table scores {batch.nmi:sf}."""
+        """NMI: the trick earns a perfect purity of 1, but its NMI is only {score:sf}, against {batch.nmi:sf} for the
+        clustering in the table.""",
+        score=score,
     )
+    p.point("Needless splits raise $H(Z)$, in the denominator, while $I(Z; Y)$ can never exceed $H(Y)$.")
+    p.point("It is not entirely safe: NMI is not corrected for chance, so useless clusters still score well above 0.")
     p.point("Fix $K$ in the contract, or use the adjusted Rand index, which gives the trick exactly 0.")
 
 
-@part("clustering.k-means-plus-plus", EXTEND, marks=(4, 5, 6), needs=["objective"], excludes=["outlier", "seeding"])
+@part(
+    "clustering.k-means-plus-plus",
+    EXTEND,
+    marks=(4, 5, 6),
+    needs=["objective"],
+    excludes=["outlier", "seeding"],
+    weight=0.6,
+)
 def seeding_outlier(case: Case, p: Script) -> None:
     size, typical, runs = p.data.integer(4, 12) * 10, p.data.integer(18, 45), p.data.integer(3, 6)
     first = (p.data.integer(2, 12), p.data.integer(2, 12))
     typed = (p.data.integer(2, 12), 10 * p.data.integer(4, 9))
-    weight = step("D^2", kmeans.squared_distance(as_nodes(typed), first))
+    weight = step("d^2", kmeans.squared_distance(as_nodes(typed), first))
     once = probability("p", weight / (weight + dec(size) * typical))
     always = probability(r"P(\text{every run})", once**runs, f"p^{runs}")
     p.let(size=size, typical=typical, runs=runs, first=first, typed=typed, once=once)
-    p.ask("""The k-means++ method picks each starting centre after the first with probability proportional to $D^2$,
+    p.ask("""The k-means++ method picks each starting centre after the first with probability proportional to $d^2$,
         the squared distance to the nearest centre so far. The first centre is at $(@first)$. There are {size} other
-        genuine {items}, whose $D^2$ averages {typical}, and one mistyped record at $(@typed)$.""")
+        genuine {items}, whose $d^2$ averages {typical}, and one mistyped record at $(@typed)$.""")
     marks = 2 if p.marks == 4 else 3
     p.subpart(
         "Find the probability that the mistyped record is the second centre."
@@ -212,10 +220,10 @@ def seeding_outlier(case: Case, p: Script) -> None:
         resists such errors but keeps the benefit of k-means++.""",
         marks=p.marks - marks,
     )
-    p.point("""Probably not: the record adds so much to the WCSS of any cluster it shares that runs which give it a
-        centre of its own tend to win. The objective itself rewards the error.""")
+    p.point("""Not reliably: the record adds so much to the WCSS of any cluster it shares that runs which give it a
+        centre of its own can easily win. The objective itself rewards the error.""")
     p.point("The benefit to keep is that centres start far apart, so that two seldom begin inside one true group.")
-    p.point("""Cap each weight, say at a high percentile of $D^2$, or pick only among {items} with several near
+    p.point("""Cap each weight, say at a high percentile of $d^2$, or pick only among {items} with several near
         neighbours. A distant group is then still favoured, but a lone record is not.""")
     p.point(
         "The record would still drag a mean later, so also discard the farthest few {items}, or update with medians."

@@ -37,7 +37,7 @@ def _spelt(point: Datum) -> str:
 
 def scatter(points: Mapping[str, Datum], axes: Axes) -> Plot:
     alt = "A scatter plot of " + ", ".join(f"{name} at {_spelt(point)}" for name, point in points.items()) + "."
-    return Plot(*axes, [Points(list(points.values()), labels=list(points))], alt, width=42, height=42)
+    return Plot(*axes, [Points(list(points.values()), labels=list(points))], alt, width=38, height=38)
 
 
 def iteration_plot(iteration: Iteration, axes: Axes, caption: Any) -> Plot:
@@ -56,7 +56,7 @@ def iteration_plot(iteration: Iteration, axes: Axes, caption: Any) -> Plot:
         described.append(f"Cluster {index + 1} holds {held}; its centroid goes from {_spelt(old)} to {_spelt(new)}.")
     series.append(Points([components(centroid) for centroid in iteration.centroids], "cross", name="centroid"))
     series += [Line(move, "dashed", grey=0.5, name="" if index else "its move") for index, move in enumerate(moved)]
-    return Plot(*axes, series, " ".join(described), caption, width=50, height=50, grid=False)
+    return Plot(*axes, series, " ".join(described), caption, width=43, height=43, grid=False)
 
 
 def elbow_plot(curve: Mapping[int, int]) -> Plot:
@@ -67,6 +67,6 @@ def elbow_plot(curve: Mapping[int, int]) -> Plot:
         [Line(data), Points(data, labels=list(curve.values()))],
         "WCSS against K: " + ", ".join(f"{value} at K = {k}" for k, value in data) + ".",
         width=88,
-        height=38,
+        height=30,
         grid=False,
     )

@@ -1,7 +1,9 @@
 """Data and definitions, printed above the first part that needs them."""
 
+import itertools
+
 from mlrd_author.authoring import Script, given, maths, table
-from mlrd_author.blocks import Tabular
+from mlrd_author.blocks import Tabular, joined
 
 from .case import Case
 from .figures import scatter, scenario_axes
@@ -16,8 +18,11 @@ def batch_table(case: Case, *, mark: bool = False) -> Tabular:
 @given("points")
 def points_given(case: Case, p: Script) -> None:
     p.ask("Here is a sample of {n:words} {items}.")
-    rows = [[name, *point] for name, point in case.coordinates.items()]
-    p.show(table([p.say("{Item}"), maths("x"), maths("y")], rows), scatter(case.points, scenario_axes(case.scenario)))
+    rows = [
+        [maths(axis), *values] for axis, values in zip("xy", zip(*case.coordinates.values(), strict=True), strict=True)
+    ]
+    plots = [scatter(case.points, scenario_axes(case.scenario))] if case.shows_plot else []
+    p.show(table(["", *case.names], rows), *plots)
 
 
 @given("algorithm")
@@ -37,21 +42,15 @@ def result_given(case: Case, p: Script) -> None:
     shown = case.run if case.shows_every_iteration else case.run[-1:]
     if case.shows_every_iteration:
         p.ask("With $K = @k$, k-means converges on the sample after these iterations.")
+        head = ["Iteration", *(f"{what} {k}" for k in case.numbers for what in ("Cluster", "Centroid"))]
+        cells = (zip(each.clusters, each.centroids, strict=True) for each in shown)
+        p.show(table(head, [[turn, *itertools.chain(*pairs)] for turn, pairs in enumerate(cells, 1)]))
     else:
-        p.ask("With $K = @k$, k-means converges on the sample to these clusters.")
-    p.show(
-        *(
-            table(
-                ["Cluster", "Members", "Centroid"],
-                [
-                    [number, p.say("{held:commas}", held=cluster.result), centroid]
-                    for number, cluster, centroid in zip(case.numbers, each.clusters, each.centroids, strict=True)
-                ],
-                caption=f"After iteration {turn}" * case.shows_every_iteration,
-            )
-            for turn, each in enumerate(shown, 1)
-        )
-    )
+        clusters = [
+            p.say("cluster~{k} is {held}, centred at {centroid}", k=k, held=held, centroid=centroid)
+            for k, held, centroid in zip(case.numbers, case.final.clusters, case.final.centroids, strict=True)
+        ]
+        p.ask("With $K = @k$, k-means converges: {clusters}.", clusters=joined("; ", clusters))
     for iteration in shown:
         p.supply(*iteration.clusters, *iteration.sizes, *iteration.centroids)
 

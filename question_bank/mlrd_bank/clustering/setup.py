@@ -100,5 +100,5 @@ def purity_value(case: Case, p: Script) -> None:
     p.ask("Define the purity of a clustering, and calculate it for this batch.")
     answer_purity(case, p, 2)
     p.point("Purity is the share of all {items} that belong to the commonest class of their own cluster.")
-    p.point("Equivalently, it is the accuracy got by labelling each cluster with its commonest class.")
-    p.point("Equivalently, it is the mean of the clusters' majority shares, weighted by their sizes.")
+    p.point("Or: it is the accuracy got by labelling each cluster with its commonest class.")
+    p.point("Or: it is the mean of the clusters' majority shares, weighted by their sizes.")

@@ -17,7 +17,7 @@ INFORMATION = r"""Write $n_{kj}$ for the count in cluster $k$ and class $j$, and
 
 
 def _short(value: Node) -> Any:
-    return say("{value:dec}", value=value)
+    return say("{value:sf}", value=value)
 
 
 def distance_table(assignment: Assignment, caption: Any) -> Tabular:

@@ -151,11 +151,11 @@ class Seeding:
 
 def seeding(points: Points, centres: Sequence[str]) -> Seeding:
     weights = {
-        name: step(f"D({tex(name)})^2", minimum(squared_distance(point, points[centre]) for centre in centres))
+        name: step(f"d^2({tex(name)})", minimum(squared_distance(point, points[centre]) for centre in centres))
         for name, point in points.items()
         if name not in centres
     }
-    whole = step(r"\sum D^2", total(weights.values()), domain="positive")
+    whole = step(r"\sum d^2", total(weights.values()), domain="positive")
     if not whole.result:
         raise Unsolvable("every point lies on a centre that has been chosen")
     return Seeding(
