@@ -187,14 +187,14 @@ def which_matter(case: Case, p: Script) -> None:
     more = p.data.integer(8, 60)
     bound = probability(r"\text{error rate}", frac(len(case.supports), num(case.n) + more))
     p.subpart(
-        r"""The original {n:words} {items} are joined instead by {more} more, all with $y f(\mathbf{x}) > 1$. What bound
-        does the number of support vectors put on the leave-one-out error rate, and why?""",
+        """The original {n:words} are joined instead by {more} others, none of which becomes a support vector. What
+        bound does the number of support vectors put on the leave-one-out error rate, and why?""",
         marks=2,
         more=more,
     )
     p.explain("The SVM and its support vectors are unchanged.")
     p.answer(bound, marks=1, asks="the upper bound on the leave-one-out error rate")
-    p.slip(bound, frac(len(case.supports), case.n), "left the added {items} out of the number of folds")
+    p.slip(bound, frac(len(case.supports), case.n), "left the added points out of the number of folds")
     p.point("Leaving out {item:a} that is not a support vector gives the same SVM, which classifies it correctly.")
     p.point(
         "Only the folds that leave out {listed:or} can change the boundary, and so be errors.",
