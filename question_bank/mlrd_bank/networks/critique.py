@@ -32,7 +32,7 @@ from .workings import blocks, link, links
 _SHORT, _CLUSTERED = 2, 5  # Multiples of a random graph's figures. The data keeps well clear of both.
 
 
-@part("networks.betweenness", CRITIQUE, marks=(4, 5), needs=["graph"], excludes=["attack"], weight=0.7)
+@part("networks.betweenness", CRITIQUE, marks=(4, 5), needs=["graph"], excludes=["attack"], weight=0.5)
 def hub_or_broker(case: Case, p: Script) -> None:
     graph, values = case.graph, case.scores.nodes
     hub, top = case.hub, max(case.graph.nodes, key=case.scores.nodes.__getitem__)

@@ -110,7 +110,7 @@ def _directions(graph: Graph, stream: Stream) -> Iterator[Graph]:
 
 def _case(brief: Brief[Network], size: int) -> Case | None:
     joins = 2 if brief.wants("newman_girvan", "stale_scores") else 0
-    extra = brief.data.integer(*brief.by_difficulty(easy=(2, 4), standard=(4, 6), hard=(5, 7)))
+    extra = brief.data.integer(*brief.by_difficulty(easy=(2, 4), standard=(4, 7), hard=(5, 7)))
     # Two halves have less room for edges, and halves that are full all look alike.
     grown = lattice.grow(size, size + extra - bool(joins), brief.data, joins)
     if grown is None:
@@ -134,7 +134,7 @@ def _case(brief: Brief[Network], size: int) -> Case | None:
 
 
 def draw(brief: Brief[Network]) -> Case:
-    size = brief.shape.pick(brief.by_difficulty(easy=[8, 8, 9], standard=[9, *[10] * 11], hard=[10]))
+    size = brief.shape.pick(brief.by_difficulty(easy=[8, 8, 9], standard=[9, *[10] * 19], hard=[10]))
     if brief.wants("stale_scores", "hub_or_broker", "newman_girvan"):
         size = max(size, 9)  # Few smaller graphs show these effects.
     for _ in range(_GRAPHS):

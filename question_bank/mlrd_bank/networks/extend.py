@@ -131,7 +131,7 @@ def one_way(case: Case, p: Script) -> None:
     )
 
 
-@part("networks.power-law", EXTEND, marks=(5, 6), needs=["graph"])
+@part("networks.power-law", EXTEND, marks=(5, 6), needs=["graph"], weight=0.8)
 def attack(case: Case, p: Script) -> None:
     graph, hub = case.graph, case.hub
     sizes = {node: len(connectivity.largest_component(graph.without(node))) for node in graph.nodes}
