@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from mlrd_author.authoring import CALCULATE, Script, part, require, table, worked
+from mlrd_author.authoring import CALCULATE, Prose, Script, maths, part, require, table, worked
 from mlrd_solvers.clustering import kmeans
 from mlrd_solvers.clustering.kmeans import Assignment, Iteration, squared_distance
 from mlrd_solvers.clustering.silhouette import Silhouette, silhouette
@@ -15,7 +15,7 @@ from .workings import INFORMATION, compact_distance_table, exhibit_iterations
 
 BANDS = ("low", "middle", "high")
 _CLOSE_CALL = num("1.5")  # A ratio of squared distances below which the plot does not settle an assignment.
-_SILHOUETTE = r"""Its silhouette is $S = (b - a) / \max(a, b)$, where $a$ is its mean distance to the rest of its own
+_SILHOUETTE = r"""A point's silhouette is $S = (b - a) / \max(a, b)$, where $a$ is its mean distance to the rest of its
     group and $b$ is its mean distance to the members of the nearest other group."""
 
 
@@ -29,7 +29,7 @@ def count_by_eye(p: Script, assignment: Assignment) -> None:
 
 
 def _show_pass(p: Script, assignment: Assignment, turn: int) -> None:
-    p.exhibit(compact_distance_table(assignment, f"Assignment {turn}: squared distances, the least boxed"))
+    p.exhibit(compact_distance_table(assignment, f"Assignment {turn}, least boxed"))
     count_by_eye(p, assignment)
 
 
@@ -43,20 +43,18 @@ def _answer_iteration(case: Case, p: Script, iteration: Iteration, marks: tuple[
     p.answer(*iteration.centroids, marks=marks[1], asks=[f"the centroid of cluster {k} {moment}" for k in case.numbers])
 
 
-@part("clustering.k-means", CALCULATE, marks=(6, 7, 8), needs=["points", "algorithm"], gives=["result"], weight=3)
+@part("clustering.k-means", CALCULATE, marks=(6, 7, 8), needs=["points", "algorithm"], gives=["result"], weight=6)
 def k_means(case: Case, p: Script) -> None:
     first, *between, final = case.run
     p.ask(
-        """Run k-means on the sample with $K = @k$, starting the centroids of clusters {numbers} at {start}
-        respectively. You need only calculate distances where the plot leaves room for doubt.""",
+        """Run k-means with $K = @k$, starting clusters {numbers} at {start} respectively. Give the clusters and their
+        centroids after one iteration, and at convergence. You may assign clear cases from the plot.""",
         numbers=list(case.numbers),
     )
     early = (1, 2) if p.marks < 8 else (2, 2)
-    p.subpart("Give the clusters and their centroids after one iteration.", marks=sum(early))
     _show_pass(p, first.assignment, 1)
     _answer_iteration(case, p, first, early, "after one iteration")
     late = p.marks - sum(early)
-    p.subpart("Continue until the algorithm converges, and give the final clusters and centroids.", marks=late)
     for turn, iteration in enumerate(between, 2):
         _show_pass(p, iteration.assignment, turn)
         p.work(*iteration.centroids)
@@ -113,7 +111,7 @@ def wcss_value(case: Case, p: Script) -> None:
     needs=["result", "objective"],
     gives=["wcss"],
     excludes=["k_means"],
-    weight=1.5,
+    weight=0.7,
 )
 def wcss_trace(case: Case, p: Script) -> None:
     p.ask("Calculate the WCSS after each iteration, using the centroids that the iteration ends with.")
@@ -150,11 +148,14 @@ def seeding(case: Case, p: Script) -> None:
         p.slip(chance, frac(1, len(roots)), "picked uniformly at random")
 
 
-def _banded(case: Case, p: Script) -> dict[str, list[str]]:
-    axis, groups = bands(case, p.data)
+def _ask_of_bands(p: Script, axis: int, groups: Sequence[list[str]], task: Prose) -> dict[str, list[str]]:
     p.ask(
-        """A colleague groups the sample by ${axis}$ alone, into low ({low:commas}), middle ({middle:commas})
-        and high ({high:commas}).""".replace("{axis}", "xy"[axis]),
+        """A colleague groups the sample by {axis} alone, into low ({low:commas}), middle ({middle:commas})
+        and high ({high:commas}). """
+        + _SILHOUETTE
+        + " {task}",
+        axis=maths("xy"[axis]),
+        task=task,
         **dict(zip(BANDS, groups, strict=True)),
     )
     return dict(zip(BANDS, groups, strict=True))
@@ -198,18 +199,16 @@ def _distances_from(case: Case, name: str) -> dict[str, Node]:
 
 @part("clustering.silhouette", CALCULATE, marks=6, needs=["points"], gives=["silhouette"], weight=2)
 def silhouette_pair(case: Case, p: Script) -> None:
-    groups = _banded(case, p)
-    asked = sorted(p.data.pick(group) for group in p.data.sample(list(groups.values()), 2))
+    axis, held = bands(case, p.data)
+    asked = sorted(p.data.pick(group) for group in p.data.sample(held, 2))
+    task = p.say("Find $a$, $b$ and $S$ for {asked.0} and for {asked.1}, using these rounded distances.", asked=asked)
+    groups = _ask_of_bands(p, axis, held, task)
     rounded = {
         name: {other: dec(floor(10 * d + frac(1, 2)).result / 10) for other, d in _distances_from(case, name).items()}
         for name in asked
     }
-    p.ask("Use these distances, which have been rounded to one decimal place.")
     rows = [[name, *(p.say("{d:1dp}", d=rounded[name].get(other, 0)) for other in case.names)] for name in asked]
     p.show(table(["", *case.names], rows))
-    p.ask(
-        "Consider any {item}. " + _SILHOUETTE + " Find $a$, $b$ and $S$ for {asked.0} and for {asked.1}.", asked=asked
-    )
     for name in asked:
         _answer_silhouette(p, name, groups, rounded[name], (1, 1, 1))
 
@@ -223,8 +222,8 @@ def silhouette_pair(case: Case, p: Script) -> None:
     difficulties=["standard", "hard"],
 )
 def silhouette_single(case: Case, p: Script) -> None:
-    groups, name = _banded(case, p), p.data.pick(case.names)
-    p.ask("Consider {item} {name}. " + _SILHOUETTE + " Find $a$, $b$ and $S$.", name=name)
+    name = p.data.pick(case.names)
+    groups = _ask_of_bands(p, *bands(case, p.data), p.say("Find $a$, $b$ and $S$ for {item} {name}.", name=name))
     found = _answer_silhouette(p, name, groups, _distances_from(case, name), (1, 2, p.marks - 3))
     to_centroids = (
         sqrt(
@@ -238,7 +237,7 @@ def silhouette_single(case: Case, p: Script) -> None:
     p.slip(found.b, min(to_centroids), "measured to the group's centroid, not to its members", convention=True)
 
 
-@part("clustering.ari", CALCULATE, marks=(6, 8), needs=["batch"], weight=1.2)
+@part("clustering.ari", CALCULATE, marks=(6, 8), needs=["batch"], weight=3.5)
 def rand_index(case: Case, p: Script) -> None:
     batch = case.batch
     p.ask("""Of the $M$ unordered pairs of {items} in the batch, $m_Z$ share a cluster, $m_Y$ share a class,
@@ -277,7 +276,7 @@ def rand_index(case: Case, p: Script) -> None:
         p.point("ARI can therefore compare clusterings with different $K$, and is negative for one worse than chance.")
 
 
-@part("clustering.nmi", CALCULATE, marks=(5, 6), needs=["batch"], weight=1.5)
+@part("clustering.nmi", CALCULATE, marks=(5, 6), needs=["batch"], weight=2.5)
 def nmi(case: Case, p: Script) -> None:
     batch = case.batch
     p.ask("Let $Z$ be the cluster and $Y$ the class of {item:a} drawn at random from the batch. Working in bits, find:")

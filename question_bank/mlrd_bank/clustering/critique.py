@@ -1,6 +1,6 @@
 """Where k-means, and the measures of it, mislead."""
 
-from mlrd_author.authoring import CRITIQUE, Script, maths, part, require, table
+from mlrd_author.authoring import CRITIQUE, Script, part, require
 from mlrd_solvers.clustering import kmeans
 from mlrd_solvers.working import argmin, choice, components, dec, frac, name, num, step, switch, tex, vector
 
@@ -35,7 +35,7 @@ def convergence(case: Case, p: Script) -> None:
         a handful of iterations suffice.""")
 
 
-@part("clustering.local-optimum", CRITIQUE, marks=(5, 6), needs=["objective"], weight=1.5)
+@part("clustering.local-optimum", CRITIQUE, marks=(5, 6), needs=["objective"], weight=1.1)
 def local_optimum(case: Case, p: Script) -> None:
     values, start, rival = rival_starts(p.data, 6 if case.difficulty == "hard" else 5)
     points = {label: as_nodes(value) for label, value in zip("PQRSTU", values, strict=False)}
@@ -43,8 +43,8 @@ def local_optimum(case: Case, p: Script) -> None:
     (own,) = kmeans.run(points, [points[labels[index]] for index in start], 1, r"\prime")
     halves = [[each for each, label in zip(labels, rival.final.labels, strict=True) if label == k] for k in (0, 1)]
     p.let(count=len(values), seeds=[labels[index] for index in start], other=dec(rival.final.wcss), own=own.wcss)
-    p.ask("{Count:words} {items} from another sample have the same $y$, so only $x$ matters.")
-    p.show(table([p.say("{Item}"), *labels], [[maths("x"), *(value for (value,) in values)]]))
+    placed = [p.say("{label}~=~{x}", label=label, x=x) for label, (x,) in zip(labels, values, strict=True)]
+    p.ask("{Count:words} {items} have the same $y$. Their values of $x$ are {placed}.", placed=placed)
     p.subpart(
         """Run k-means with $K = 2$, starting clusters 1 and 2 at {seeds} respectively. Give the final clusters and
         their WCSS. Another start ends with just {left} in one cluster, and a WCSS of {other}. Which result should
@@ -52,7 +52,7 @@ def local_optimum(case: Case, p: Script) -> None:
         marks=4,
         left=halves[0],
     )
-    p.exhibit(compact_distance_table(own.assignment, "Squared distances from the start, the least boxed"))
+    p.exhibit(compact_distance_table(own.assignment, "Assignment 1, least boxed"))
     p.answer(*own.clusters, marks=1, asks=[f"the members of cluster {k} from this start" for k in (1, 2)], brief=True)
     p.explain(
         "The centroids move to {means}, and the next assignment changes nothing. Each cluster's sum of squares is:",
@@ -82,7 +82,7 @@ def local_optimum(case: Case, p: Script) -> None:
         p.point("Convergence shows only that the WCSS has stopped falling, not that it is the least possible.")
 
 
-@part("clustering.elbow", CRITIQUE, marks=(4, 5), needs=["objective"], weight=1.3)
+@part("clustering.elbow", CRITIQUE, marks=(4, 5), needs=["objective"], weight=2.2)
 def elbow(case: Case, p: Script) -> None:
     bend, values = elbow_curve(p.data)
     curve = dict(zip(ELBOW_RANGE, values, strict=True))

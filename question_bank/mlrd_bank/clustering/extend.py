@@ -34,8 +34,8 @@ def soft_memberships(case: Case, p: Script) -> None:
     distances = kmeans.distances_to("J", as_nodes(point), case.final.centroids)
     shares = kmeans.soft_memberships(distances)
     p.let(point=point, centroids=p.source("result", "final centroids"), top=max(shares))
-    p.ask("""Each {item} is now to have a membership $w_k$ of every cluster $k$. Its memberships sum to 1, and are
-        inversely proportional to its squared distances from the centroids.""")
+    p.ask("""{purpose} Each {item} is now to have a membership $w_k$ of every cluster $k$. These sum to 1, and
+        are inversely proportional to its squared distances from the centroids.""")
     p.subpart("Using {centroids}, find the memberships of a new {item}, J, at $(@point)$.", marks=case.k)
     p.work(*distances)
     p.answer(*shares, marks=case.k, asks=[f"the membership of cluster {k}" for k in case.numbers])
@@ -46,7 +46,7 @@ def soft_memberships(case: Case, p: Script) -> None:
         p.slip(share, distance / total(distances), "made the membership grow with the distance")
     p.subpart(
         """Adapt the rest of k-means to such memberships, dealing with anything that could go wrong. What would they
-        add in this application?""",
+        add here?""",
         marks=p.marks - case.k,
     )
     p.point(
@@ -76,10 +76,8 @@ def online(case: Case, p: Script) -> None:
     )
     p.let(point=point, clusters=p.source("result", "final clusters"))
     p.ask("""Records of {items} now arrive one at a time, and cannot be stored. Each joins the nearest cluster, whose
-        centroid is updated at once.""")
-    p.subpart(
-        "What must be kept for each cluster? Derive an update that keeps its centroid at its members' mean.", marks=2
-    )
+        centroid moves at once to the new mean.""")
+    p.subpart("Derive the update, saying what must be kept for each cluster.", marks=2)
     p.point(r"Keep the centroid $\mu$ and the number $n$ of members so far (or their sum and their number).")
     p.point(r"""The members sum to $n\mu$, so when $\mathbf{x}$ joins, $\mu' = (n\mu + \mathbf{x}) / (n + 1)$,
         and $n$ goes up by one.""")
@@ -93,7 +91,7 @@ def online(case: Case, p: Script) -> None:
     ]
     p.slip(moved, vector("", halfway).expression, "moved the centroid halfway, ignoring the cluster's size")
     p.subpart(
-        "Why might the clusters be worse than those of ordinary k-means?" + " Suggest a remedy." * (p.marks == 6),
+        "Why might this do worse than k-means?" + " Suggest a remedy." * (p.marks == 6),
         marks=p.marks - 4,
     )
     p.point("No {item} is ever reassigned, so early mistakes stay and the result depends on the order of arrival.")

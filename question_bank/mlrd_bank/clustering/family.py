@@ -8,8 +8,8 @@ from .draw import draw
 
 
 def stem(case: Case, p: Script) -> None:
-    p.ask("""{story} Each {item} is described by two features: $x$, {x}, and $y$, {y}. The {items} are to be
-        grouped, using Euclidean distance. {purpose}""")
+    p.ask("""{story} The {items} are to be clustered, by Euclidean distance, on two features of each: $x$, {x}, and
+        $y$, {y}.""")
 
 
 FAMILY = Family(

@@ -37,7 +37,7 @@ def _spelt(point: Datum) -> str:
 
 def scatter(points: Mapping[str, Datum], axes: Axes) -> Plot:
     alt = "A scatter plot of " + ", ".join(f"{name} at {_spelt(point)}" for name, point in points.items()) + "."
-    return Plot(*axes, [Points(list(points.values()), labels=list(points))], alt, width=38, height=38)
+    return Plot(*axes, [Points(list(points.values()), labels=list(points))], alt, width=35, height=35)
 
 
 def iteration_plot(iteration: Iteration, axes: Axes, caption: Any) -> Plot:

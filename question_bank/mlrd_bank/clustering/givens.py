@@ -27,14 +27,12 @@ def points_given(case: Case, p: Script) -> None:
 
 @given("algorithm")
 def algorithm_given(case: Case, p: Script) -> None:
-    p.ask("""An iteration of k-means assigns every {item} to its nearest centroid, then moves each centroid to
-        the mean of its cluster.""")
+    p.ask("An iteration of k-means is an assignment step followed by an update step.")
 
 
 @given("objective")
 def objective_given(case: Case, p: Script) -> None:
-    p.ask("""The within-cluster sum of squares (WCSS) adds up the squared distance of every {item} from the
-        centroid of its cluster.""")
+    p.ask("WCSS is the sum of each point's squared distance from its cluster's centroid.")
 
 
 @given("result", needs=["points"])

@@ -10,9 +10,7 @@ from .givens import batch_table
 
 @part("clustering.unsupervised", SETUP, marks=(2, 3), weight=0.7)
 def unsupervised(case: Case, p: Script) -> None:
-    p.ask("Why is this a task for clustering rather than for a classifier such as Naive Bayes?")
-    if p.marks == 3:
-        p.ask("What does that make harder?")
+    p.ask("Why is this a task for clustering, not for a classifier?" + " What does that make harder?" * (p.marks == 3))
     p.point("A classifier is supervised: it must be trained on {items} whose classes are known, and these have none.")
     p.point("The groups are not fixed in advance. Clustering discovers them, from the similarity of $x$ and $y$ alone.")
     p.point("Labelling enough {items} to train on would be slow, and would impose categories that may not fit.")
@@ -25,7 +23,7 @@ def unsupervised(case: Case, p: Script) -> None:
 @part("clustering.hard-soft", SETUP, marks=(3, 4))
 def hard_or_soft(case: Case, p: Script) -> None:
     p.ask(
-        "Explain the difference between hard and soft clustering. Which does this task need, and why?"
+        "{purpose} Explain the difference between hard and soft clustering. Which does this task need, and why?"
         + " Which kind does k-means give?" * (p.marks == 4)
     )
     p.point("Hard clustering puts each {item} in exactly one cluster.")
@@ -95,7 +93,7 @@ def answer_purity(case: Case, p: Script, marks: int) -> None:
     p.slip(batch.purity, by_class, "taken the largest count of each class, not of each cluster")
 
 
-@part("clustering.purity", SETUP, marks=3, needs=["batch"], gives=["purity"], weight=0.8)
+@part("clustering.purity", SETUP, marks=3, needs=["batch"], gives=["purity"], weight=1.3)
 def purity_value(case: Case, p: Script) -> None:
     p.ask("Define the purity of a clustering, and calculate it for this batch.")
     answer_purity(case, p, 2)
