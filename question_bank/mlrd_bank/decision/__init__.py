@@ -1,0 +1,1 @@
+"""Questions on decision theory and ROC curves."""

@@ -1,0 +1,1 @@
+"""Decisions of least risk, and ROC curves."""
