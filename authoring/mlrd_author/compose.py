@@ -145,10 +145,11 @@ def minutes(paper: Paper) -> int:
 def rubric(paper: Paper) -> Prose:
     if paper.rubric:
         return plain(paper.rubric)
-    if paper.answer >= len(paper.questions):
-        every = {1: "the", 2: "both"}.get(len(paper.questions), "all")
-        return plain("Answer ", "emph") + plain(every, "bold") + plain(f" question{'s' * (every != 'the')}.", "emph")
+    if len(paper.questions) == 1:
+        return plain("Answer every part of the question.", "emph")
     number = _SMALL_NUMBERS[paper.answer] if paper.answer < len(_SMALL_NUMBERS) else str(paper.answer)
+    if paper.answer >= len(paper.questions):
+        number = "both" if paper.answer == 2 else "all"
     return plain("Answer ", "emph") + plain(number, "bold") + plain(f" question{'s' * (paper.answer > 1)}.", "emph")
 
 

@@ -20,10 +20,14 @@ def read_bytes(path: Path, limit: int = LARGEST_TEXT) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    from charset_normalizer import from_bytes
+    """UTF-8, UTF-16 with its byte-order mark, or Windows-1252."""
+    import logging
 
-    # Left to choose among every code page, a detector misreads a short list of names.
-    match = from_bytes(read_bytes(path), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if match is None or "\0" in str(match):
+    from bs4.dammit import UnicodeDammit
+
+    logging.getLogger("bs4.dammit").disabled = True  # The error below says it better.
+    decoded = UnicodeDammit(read_bytes(path), user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup or ""
+    if "\0" in text or (text and decoded.contains_replacement_characters):
         raise InputError(f"{path} is not a text file; save it as UTF-8")
-    return str(match).removeprefix("\ufeff")
+    return text

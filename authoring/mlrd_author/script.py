@@ -62,7 +62,8 @@ def _shares(answers: int, marks: int) -> str:
     if answers % marks == 0:
         return f"[{marks} marks: 1 for every {answers // marks} right]"
     fewest = {marks * right // answers: right for right in range(answers, 0, -1) if marks * right >= answers}
-    return "[" + "; ".join(f"{earned} for {right} right" for earned, right in fewest.items()) + "]"
+    shares = "".join(f"; {earned} for {right} right" for earned, right in fewest.items() if earned < marks)
+    return f"[{marks} marks for all {answers}{shares}]"
 
 
 class Script:

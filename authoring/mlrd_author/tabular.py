@@ -13,6 +13,7 @@ from mlrd_author.errors import InputError
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLES = (".csv", ".tsv", ".txt", *SPREADSHEETS)
 MOST_CELLS = 1_000_000
+_RULE = re.compile(r"```\w*|[-=_ ]{3,}")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\u00ad\x1a"))
 
 
@@ -49,13 +50,13 @@ def _spreadsheet(path: Path) -> list[list[str]]:
 
 
 def read_table(path: Path) -> list[list[str]]:
-    """Rows of equal length, with cells stripped, and with no empty row, empty column or comment."""
+    """Rows of equal length, with cells stripped, and with no empty row, empty column, ruled line or comment."""
     try:
         raw = _spreadsheet(path) if path.suffix.lower() in SPREADSHEETS else _delimited(files.read_text(path))
     except csv.Error as error:
         raise InputError(f"{path} cannot be read as a table: {error}") from None
     rows = [[" ".join(unicodedata.normalize("NFC", cell).translate(_INVISIBLE).split()) for cell in row] for row in raw]
-    rows = [row for row in rows if any(row) and not (row[0].startswith("# ") and not any(row[1:]))]
+    rows = [row for row in rows if any(row) and not _RULE.fullmatch("".join(row)) and not (row[0].startswith("# ") and not any(row[1:]))]
     if not rows:
         raise InputError(f"{path} is empty")
     used = sorted({column for row in rows for column, cell in enumerate(row) if cell})

@@ -44,6 +44,7 @@ def test_a_class_list_as_people_save_it(tmp_path, text, encoding):
 
 
 def test_other_shapes_of_class_list(tmp_path):
+    assert roster(tmp_path, "Sam δ\n×\n```") == [Student("Sam δ"), Student("×")]
     assert roster(tmp_path, "Surname,First name,ID\nKing,Ada,ak3") == [Student("Ada King", "ak3")]
     assert roster(tmp_path, "Ada King\n\nZoë Müller\n") == [Student("Ada King"), Student("Zoë Müller")]
     assert roster(tmp_path, "King, Ada\nMüller, Zoë", name="class.txt") == [

@@ -127,6 +127,8 @@ def read_roster(path: Path) -> list[Student]:
     for student in students:
         if len(student.name) + len(student.id) > LONGEST_NAME:
             raise InputError(f"in {path}, {student.name[:40]}… is longer than {LONGEST_NAME} characters")
+        if control := re.search(r"[\x00-\x1f\x7f-\x9f]", student.name + student.id):
+            raise InputError(f"in {path}, {student.name!r} holds U+{ord(control[0]):04X}, which cannot be printed")
     seen = Counter(map(identity, students))
     twice = [student for student in students if seen[identity(student)] > 1]
     if twice:

@@ -1,5 +1,6 @@
 """Documents as HTML, with MathML and SVG. A page needs no script, font or network."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -32,6 +33,9 @@ from mlrd_author.writers.svg import svg
 
 _TAGS = {"emph": "em", "bold": "strong", "code": "code"}
 _ALIGN = {"l": "left", "c": "center", "r": "right", "p": "left"}
+# A browser would break the line between a formula and the punctuation after it.
+_STRANDED = re.compile(r"<math>(?:(?!</math>).)*</math>[,.;:?)]+")
+_HELD = r'<span class="held">\g<0></span>'
 _CONVERTER = LatexToMathML(fancy_error=False)
 
 
@@ -65,7 +69,7 @@ class Html:
         return f"<{_TAGS[run.kind]}>{text}</{_TAGS[run.kind]}>" if run.kind in _TAGS else text
 
     def prose(self, prose: Prose, tall: bool = False) -> str:
-        return "".join(self._run(run, tall) for run in prose.runs)
+        return _STRANDED.sub(_HELD, "".join(self._run(run, tall) for run in prose.runs))
 
     def _table(self, table: Tabular) -> str:
         def row(cells: Iterable[Prose], heads: int, scope: str, attributes: str = "") -> str:
