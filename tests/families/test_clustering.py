@@ -153,7 +153,7 @@ def test_rescaling_always_moves_the_new_point():
 def test_a_centroid_follows_through_from_the_candidates_own_clusters():
     for question, drawn in drills("k-means", "k_means"):
         case = drawn.draft.case
-        answers = question.parts[0].answers
+        answers = question.parts[0].answers[: 2 * case.k]
         clusters = [list(cluster.result) for cluster in case.run[0].clusters]
         assert clusters != [list(cluster.result) for cluster in case.final.clusters]
         largest = max(clusters, key=len)
@@ -164,7 +164,7 @@ def test_a_centroid_follows_through_from_the_candidates_own_clusters():
         ]
         typed = [", ".join(held) for held in clusters] + [f"({x}, {y})" for x, y in means]
         marked = mark_question(question, {answer.label: text for answer, text in zip(answers, typed, strict=True)})
-        verdicts = [answer.verdict for answer in marked[0].answers[case.k :]]
+        verdicts = [answer.verdict for answer in marked[0].answers[case.k : 2 * case.k]]
         assert set(verdicts) <= set(EARNS)
         assert set(verdicts) != {"correct"}
 

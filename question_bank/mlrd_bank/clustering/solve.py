@@ -4,36 +4,43 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cache
-from itertools import pairwise
-from typing import Any, Literal
+from typing import Literal
 
-from mlrd_author.authoring import Prose, Script, maths, say, table
+from mlrd_author.authoring import Script, maths
 from mlrd_author.solving.method import (
     Input,
     Name,
     Number,
     Results,
-    Rows,
     at_most,
     check,
     check_distinct,
     check_shape,
-    is_numeric,
     method,
-    numeric_table,
 )
-from mlrd_solvers.clustering import kmeans, lloyd
+from mlrd_solvers.clustering import lloyd
 from mlrd_solvers.clustering.agreement import Contingency
-from mlrd_solvers.clustering.silhouette import Silhouette, silhouette
+from mlrd_solvers.clustering.silhouette import silhouette
 from mlrd_solvers.names import in_order
 from mlrd_solvers.working import Node, dec, ln, mean, num, quiet, sqrt, step, tex
 
-from .figures import CLUSTER_MARKERS, axes_around
-from .workings import INFORMATION, contingency_table, distance_table, exhibit_iterations
+from .csv_forms import labelled_table, labels_table, points_table
+from .figures import CLUSTER_MARKERS
+from .reports import (
+    MOST_COLUMNS,
+    MOST_ROWS,
+    exhibit_first,
+    remark_on_run,
+    remark_on_scores,
+    rounded,
+    summarise_run,
+    work_run,
+)
+from .workings import INFORMATION, contingency_table
 
 MOST_POINTS, MOST_CLUSTERS, MOST_FEATURES, MOST_PRODUCT = 5000, 50, 50, 120_000
 MOST_SILHOUETTES, MOST_LABELS, MOST_CELLS = 300, 200_000, 10_000
-_ROWS, _COLUMNS, _WORKED_ITERATIONS, _WORKED_POINTS, _TIES_LISTED, _SHORT_NAME = 24, 5, 8, 10, 5, 12
+_WORKED_ITERATIONS, _WORKED_POINTS, _SHORT_NAME = 8, 10, 12
 
 
 def _names(given: Sequence[Name] | None, count: int) -> list[str]:
@@ -44,36 +51,11 @@ def _names(given: Sequence[Name] | None, count: int) -> list[str]:
     return list(given)
 
 
-def _figures(value: Node | Fraction | None) -> Prose | str:
-    return "–" if value is None else say("{value:sf}", value=value)
-
-
-def _exhibit_first(p: Script, head: Sequence[Any], rows: Sequence[Sequence[Any]], things: str) -> None:
-    p.exhibit(table(head, rows[:_ROWS]))
-    if rows[_ROWS:]:
-        p.explain(
-            "These are the first {shown} of {count} {things}; the JSON has all.",
-            shown=_ROWS,
-            count=len(rows),
-            things=things,
-        )
-
-
 class KMeans(Input):
     points: list[list[Number]]
     k: int | None = None
     initial_centroids: list[list[Number]] | None = None
     names: list[Name] | None = None
-
-
-def _points_table(rows: Rows) -> dict[str, Any]:
-    """A row for each point. Rows whose names begin with "centroid" are the start instead."""
-    _, names, body = numeric_table(rows)
-    start = [row for name, row in zip(names, body, strict=False) if name.lower().startswith("centroid")]
-    check(start, "the table", "needs a row for each starting centroid, named centroid 1, centroid 2 and so on")
-    points = [(name, row) for name, row in zip(names, body, strict=True) if not name.lower().startswith("centroid")]
-    fields = {"points": [row for _, row in points], "initial_centroids": start}
-    return fields | ({"names": [name for name, _ in points]} if all(name for name, _ in points) else {})
 
 
 def _start(given: KMeans, p: Script) -> list[list[Number]]:
@@ -96,69 +78,9 @@ def _start(given: KMeans, p: Script) -> list[list[Number]]:
     return start
 
 
-def _remark_on_run(p: Script, found: lloyd.Trace, names: Sequence[str]) -> None:
-    for tie in found.ties[:_TIES_LISTED]:
-        p.remark(
-            "In assignment {tie.turn}, point {name} is tied between clusters {tied}. It goes to the first of them.",
-            tie=tie,
-            name=names[tie.point],
-            tied=[cluster + 1 for cluster in tie.clusters],
-        )
-    if more := found.ties[_TIES_LISTED:]:
-        p.remark("The same rule settles {count} further tie{count:s}.", count=len(more))
-    for cluster in range(len(found.final.centroids)):
-        if turns := [turn for turn, state in enumerate(found.states, 1) if cluster not in state.labels]:
-            p.remark(
-                """Cluster {number} is empty after assignment {turn}. It has no mean, so its centroid stays where it is.
-                {ending}""",
-                number=cluster + 1,
-                turn=turns[0],
-                ending="It gains points later."
-                if cluster in found.final.labels
-                else "It ends empty: try another start.",
-            )
-
-
-def _work_run(p: Script, points: kmeans.Points, start: list[list[Number]], count: int) -> list[dict[str, Any]]:
-    centres = [[value.node for value in centre] for centre in start]
-    run = kmeans.run(points, centres, count)
-    p.work(*run[0].assignment.centroids)
-    for turn, iteration in enumerate(run, 1):
-        p.exhibit(distance_table(iteration.assignment, f"Assignment {turn}"))
-        p.work(*iteration.centroids, box=turn == count)
-        p.work(*iteration.scatters)
-        p.work(iteration.wcss, box=turn == count)
-    p.exhibit(distance_table(run[-1].following, f"Assignment {count + 1}"))
-    p.explain("This assignment changes nothing, so the algorithm has converged.")
-    p.work(*run[-1].clusters, box=True)
-    if len(centres[0]) == 2 and (axes := axes_around([*points.values(), *centres])):
-        exhibit_iterations(p, run, axes)
-    return [{"centroids": iteration.centroids, "wcss": iteration.wcss} for iteration in run]
-
-
-def _summarise_run(p: Script, found: lloyd.Trace) -> list[dict[str, Any]]:
-    final, states = found.final, found.states
-    p.explain("The working is abridged. Assignment {count} changes nothing.", count=len(states) + 1)
-    moves = [sum(a != b for a, b in zip(old.labels, new.labels, strict=True)) for old, new in pairwise(states)]
-    rows = [
-        [turn, moved, _figures(state.wcss)]
-        for turn, (moved, state) in enumerate(zip(["–", *moves], states, strict=True), 1)
-    ]
-    _exhibit_first(p, ["Iteration", "Points moved", "WCSS"], rows, "iterations")
-    sizes, shown = Counter(final.labels), min(len(final.centroids[0]), _COLUMNS)
-    rows = [[index + 1, sizes[index], *map(_figures, centre[:shown])] for index, centre in enumerate(final.centroids)]
-    p.explain(
-        "The final clusters, with {what} of their centroids:",
-        what="the coordinates" if shown == len(final.centroids[0]) else "the first coordinates",
-    )
-    _exhibit_first(p, ["Cluster", "Points", *(maths(f"x_{axis + 1}") for axis in range(shown))], rows, "clusters")
-    p.work(step(r"\mathrm{WCSS}", dec(final.wcss)), box=True)
-    return [{"centroids": state.centroids, "wcss": state.wcss} for state in states]
-
-
 @method(
     "k-means",
-    from_table=_points_table,
+    from_table=points_table,
     example="""
 # One row a point, with any number of features.
 points = [[1, 2], [2, 5], [3, 2], [6, 6], [8, 5], [10, 7]]
@@ -178,13 +100,13 @@ def k_means(given: KMeans, p: Script) -> Results:
         the share of cluster $k$. Clusters are numbered from 1 here, and from 0 in the JSON's labels.""")
     start = _start(given, p)
     found = lloyd.trace(given.points, start)
-    _remark_on_run(p, found, names)
-    is_small = len(names) <= _ROWS and len(start) <= len(CLUSTER_MARKERS) and len(start[0]) < _COLUMNS
+    remark_on_run(p, found, names)
+    is_small = len(names) <= MOST_ROWS and len(start) <= len(CLUSTER_MARKERS) and len(start[0]) < MOST_COLUMNS
     if is_small and len(found.states) <= _WORKED_ITERATIONS and max(map(len, names)) <= _SHORT_NAME:
         points = {name: [value.node for value in point] for name, point in zip(names, given.points, strict=True)}
-        values = _work_run(p, points, start, len(found.states))
+        values = work_run(p, points, start, len(found.states))
     else:
-        values = _summarise_run(p, found)
+        values = summarise_run(p, found)
     iterations = [{"labels": state.labels, **each} for state, each in zip(found.states, values, strict=True)]
     return {"iterations": iterations, "assignment_passes": len(iterations) + 1, **iterations[-1]}
 
@@ -196,13 +118,6 @@ class Silhouettes(Input):
     names: list[Name] | None = None
     metric: Literal["euclidean", "manhattan"] = "euclidean"
     form: Literal["points", "centroid"] = "points"
-
-
-def _labelled_table(rows: Rows) -> dict[str, Any]:
-    """A row for each point, ending with its cluster."""
-    check(all(len(row) > 1 for row in rows), "the table", "needs each point's features and then its cluster")
-    _, names, body = numeric_table([row[:-1] for row in rows])
-    return {"points": body, "labels": [row[-1] for row in rows[-len(body) :]], "names": names or None}
 
 
 def _matrix(distances: list[list[Number]], count: int) -> list[list[Node]]:
@@ -259,29 +174,9 @@ def _distances_by_cluster(given: Silhouettes, clusters: Mapping[str, list[int]])
     ]
 
 
-def _remark_on_scores(p: Script, scores: Mapping[str, Silhouette]) -> None:
-    def tied(found: Silhouette) -> bool:
-        return sum(found.b >= each for each in found.means.values()) > 1
-
-    notes = {
-        "A point alone in its cluster has no $a$, and scores 0": [name for name, s in scores.items() if s.a is None],
-        "Where $a = b = 0$ the score is taken as 0": [
-            name for name, s in scores.items() if s.a and not (s.a.result or s.b.result)
-        ],
-        "Two clusters are tied for nearest, which leaves $b$ the same": [name for name, s in scores.items() if tied(s)],
-    }
-    for note, names in notes.items():
-        if names:
-            p.remark(
-                note + ": {names:commas}{more}.",
-                names=names[:_TIES_LISTED],
-                more=" and others" * (len(names) > _TIES_LISTED),
-            )
-
-
 @method(
     "silhouette",
-    from_table=_labelled_table,
+    from_table=labelled_table,
     example="""
 # Give points, or else a square table of distances.
 points = [[1, 2], [2, 5], [3, 2], [6, 6], [8, 5], [10, 7]]
@@ -312,15 +207,15 @@ def silhouettes(given: Silhouettes, p: Script) -> Results:
         else "distance to its cluster's centroid",
         metric="as given" if given.points is None else given.metric.title(),
     )
-    _remark_on_scores(p, scores)
+    remark_on_scores(p, scores)
     each = list(scores.values())
     for found in each if len(each) <= _WORKED_POINTS else each[:1]:
         p.work(*filter(None, [found.a]), *found.means.values(), found.b, found.score)
     rows = [
-        [name, label, *map(_figures, (s.a, s.b, s.score))]
+        [name, label, *map(rounded, (s.a, s.b, s.score))]
         for name, label, s in zip(names, given.labels, each, strict=True)
     ]
-    _exhibit_first(p, ["Point", "Cluster", *map(maths, "abS")], rows, "points")
+    exhibit_first(p, ["Point", "Cluster", *map(maths, "abS")], rows, "points")
     means = {
         label: step(rf"\bar{{S}}({tex(label)})", mean([each[i].score for i in held]))
         for label, held in clusters.items()
@@ -337,20 +232,9 @@ class Labellings(Input):
     clusters: list[Name]
 
 
-def _labels_table(rows: Rows) -> dict[str, Any]:
-    """Columns headed gold and cluster, or else two columns in that order, with no heading."""
-    head = [cell.lower().removesuffix("s") for cell in rows[0]]
-    if "gold" in head and "cluster" in head:
-        check_shape(rows, "the table")
-        return {field: [row[head.index(field.removesuffix("s"))] for row in rows[1:]] for field in ("gold", "clusters")}
-    check(all(len(row) == 2 for row in rows), "the table", "needs two columns, or columns headed gold and cluster")
-    is_headed = any(not is_numeric(rows[0][j]) and all(is_numeric(row[j]) for row in rows[1:]) for j in (0, 1))
-    return {"gold": [row[0] for row in rows[is_headed:]], "clusters": [row[1] for row in rows[is_headed:]]}
-
-
 @method(
     "cluster-agreement",
-    from_table=_labels_table,
+    from_table=labels_table,
     example="""
 # For each item in turn, its true class and the cluster that it was put in.
 gold = ["jar", "jar", "jar", "bowl", "bowl", "bowl", "bowl", "lamp", "lamp"]
@@ -369,7 +253,7 @@ def cluster_agreement(given: Labellings, p: Script) -> Results:
     at_most(len(clusters) * len(classes), MOST_CELLS, "clusters", "cells in the table of clusters by classes")
     tally = Counter[tuple[str, str]](zip(given.clusters, given.gold, strict=True))
     batch = Contingency([[tally[cluster, gold] for gold in classes] for cluster in clusters])
-    if len(clusters) <= _ROWS and max(map(len, clusters)) + sum(max(len(gold), 4) + 3 for gold in classes) <= 60:
+    if len(clusters) <= MOST_ROWS and max(map(len, clusters)) + sum(max(len(gold), 4) + 3 for gold in classes) <= 60:
         p.exhibit(contingency_table(batch, clusters, classes, mark=True))
     else:
         p.explain("The table of {rows} cluster{rows:s} by class is too large to print.", rows=len(clusters))
