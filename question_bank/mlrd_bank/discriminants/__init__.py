@@ -1,0 +1,1 @@
+"""Generative models and discriminants: Gaussian classes, LDA, QDA and Fisher's direction."""
