@@ -53,12 +53,21 @@ def _custom(kind: type, value: object) -> Number | Name:
 
 
 def convert(method: Method, fields: Mapping[str, Any]) -> Input:
-    tidied = {re.sub(r"[\s-]+", "_", key.strip().lower()): value for key, value in fields.items()}
+    """A method that allows unknown fields gets them in its field `variables`, spelt as they were typed."""
     known = list(method.kind.__struct_encode_fields__)
-    # A method that takes its variables as fields of their own says so by allowing unknown ones.
-    for key in tidied if method.kind.__struct_config__.forbid_unknown_fields else ():
-        if key not in known:
+    tidied: dict[str, Any] = {}
+    variables: dict[str, Any] = {}
+    for typed, value in fields.items():
+        key = re.sub(r"[\s-]+", "_", typed.strip().lower())
+        # In a formula, X and x are different variables.
+        if not method.kind.__struct_config__.forbid_unknown_fields and (typed if len(key) == 1 else key) not in known:
+            variables[typed.strip()] = value
+        elif key in known:
+            tidied[key] = value
+        else:
             raise unknown("field", key, known)
+    if variables and isinstance(listed := tidied.get("variables", {}), Mapping):
+        tidied["variables"] = {**listed, **variables}
     try:
         return msgspec.convert(tidied, method.kind, strict=False, dec_hook=_custom)
     except msgspec.ValidationError as error:
