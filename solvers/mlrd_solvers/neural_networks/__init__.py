@@ -1,0 +1,1 @@
+"""Neural networks: layers, computation graphs, and the algebra of their gradients."""
