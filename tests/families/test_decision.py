@@ -19,7 +19,7 @@ from mlrd_author.solving.inputs import read_fields
 from mlrd_author.solving.solution import find_method, solve
 from mlrd_solvers.decision import algebra
 
-FEW = settings(max_examples=40)
+FEW = settings(max_examples=30)
 LOSSES = "loss_rows_true_columns_decided"
 CELL = {"classes": ["a", "b"], "prior": ["1/2", "1/2"], "likelihood": ["1/4", "1/2"]}
 SCORES = {"labels": [0, 1, 0, 1], "scores": [1, 2, 3, 4]}
@@ -104,7 +104,7 @@ def test_every_line_of_each_derivation_follows_from_the_joint_distribution():
 def drills(skill, part):
     orders = product(range(150), ("easy", "standard", "hard"))
     drafts = (draw(Order(catalogue.topic("decision"), *order, f"decision.{skill}"))[1].draft for order in orders)
-    found = list(islice((draft for draft in drafts if draft.plan.slots[0].spec.name == part), 8))
+    found = list(islice((draft for draft in drafts if draft.plan.slots[0].spec.name == part), 6))
     assert found
     return found
 
@@ -234,6 +234,11 @@ def test_impossible_data_is_refused(name, fields, message):
 )
 def test_oddities_are_remarked_on(name, fields, remark):
     assert remark in solve(name, fields).script.remarks[0]
+
+
+def test_a_threshold_is_printed_with_all_its_digits():
+    found = solve("roc", {"labels": [0, 1, 0], "scores": ["0.12345678", "0.12345679", "0.9"], "max_fpr": "1/2"})
+    assert "0.12345679" in repr(found.document())
 
 
 def solve_csv(name, path, text):

@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from mlrd_author.authoring import CALCULATE, Script, maths, part, require, table
+from mlrd_author.figures.plot import Series
 from mlrd_solvers.decision import algebra, bayes, roc
 from mlrd_solvers.decision.roc import FPR, TPR, Rates
 from mlrd_solvers.matrices import fraction
@@ -129,7 +130,7 @@ def roc_curve(case: Case, p: Script) -> None:
     p.point("It measures the ranking at all thresholds at once: guessing scores 0.5, and a perfect test 1.")
 
 
-@part("decision.roc", CALCULATE, marks=(5, 6), gives=["area"], weight=1.5)
+@part("decision.roc", CALCULATE, marks=(5, 6), gives=["area"], weight=2.5)
 def scored_items(case: Case, p: Script) -> None:
     positives, negatives = ((3, 4), (4, 5), (5, 5))[case.level]
     size = positives + negatives
@@ -170,7 +171,7 @@ def scored_items(case: Case, p: Script) -> None:
     )
 
 
-@part("decision.risk", CALCULATE, marks=(5, 6), needs=["rates", "prior", "losses"], weight=2)
+@part("decision.risk", CALCULATE, marks=(5, 6), needs=["rates", "prior", "losses"], weight=3)
 def risk_line(case: Case, p: Script) -> None:
     stakes, (fpr, tpr) = case.stakes, case.old
     base = step("a", stakes.pass_all, r"\pi\, l(1, 0)", domain="positive")
@@ -221,7 +222,7 @@ def best_corner(case: Case, p: Script) -> None:
     nearest = max(case.curve, key=lambda point: point.tpr - point.fpr)
     p.slip(corner, vector("", nearest), "taken the corner farthest from the diagonal, whatever the losses")
     worse = (figures.iso_risk(end, case.threshold, least=False) for end in (roc.NEVER, roc.ALWAYS))
-    lines = *worse, figures.iso_risk(best, case.threshold), figures.chosen(best)
+    lines: list[Series] = [*worse, figures.iso_risk(best, case.threshold), figures.chosen(best)]
     p.exhibit(figures.curve_plot(case.curve, *lines, about="The highest line of equal risk touches it at one corner."))
     p.answer(risk, marks=p.marks - 3, asks="the least risk")
     p.slip(risk, case.stakes.miss * (1 - best.tpr) + case.stakes.alarm * best.fpr, "left out the priors")
@@ -240,7 +241,7 @@ def _cap(case: Case, p: Script) -> tuple[int, int]:
     return p.data.pick(options)
 
 
-@part("decision.neyman-pearson", CALCULATE, marks=(3, 4, 6), needs=["curve"], weight=8)
+@part("decision.neyman-pearson", CALCULATE, marks=(3, 4, 6), needs=["curve"], gives=["cap"], weight=10)
 def capped(case: Case, p: Script) -> None:
     k, percent = _cap(case, p)
     cap, low, high = per_cent(percent), case.curve[k], case.curve[k + 1]

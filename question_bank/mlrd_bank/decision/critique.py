@@ -156,7 +156,7 @@ def doubtful_loss(case: Case, p: Script) -> None:
     p.point("The prior and the likelihoods are estimates too, and are hard to check: {unseen}.")
 
 
-@part("decision.neyman-pearson", CRITIQUE, marks=(5, 6), weight=0.7)
+@part("decision.neyman-pearson", CRITIQUE, marks=(5, 6), gives=["cap"], weight=0.9)
 def no_alarms_yet(case: Case, p: Script) -> None:
     cap, size = per_cent(p.data.integer(2, 8)), p.data.integer(8, 24)
     lucky = probability(r"P(\text{no alarm})", quiet(1 - cap) ** size, r"(1 - \alpha)^n")

@@ -66,7 +66,10 @@ def referral(case: Case, p: Script) -> None:
     p.slip(low, fee / alarm, "swapped the two losses")
     p.slip(high, 1 - fee / miss, "swapped the two losses")
     p.slip(high, fee / alarm, "bounded $1 - p$, and not $p$")
-    rows = [[p.say("*{x}*", x=x), *map(worked, case.posteriors[x])] for x in case.ranked]
+    rows = [
+        [p.say("*{x}*", x=x), worked(case.posteriors[x][0]), p.say("$@{b:working} = @{b:full}$", b=beliefs[x])]
+        for x in case.ranked
+    ]
     p.exhibit(table([maths("x"), maths("P(x)"), maths(r"p = P(y = 1 \mid x)")], rows))
     p.answer(referred, marks=2, asks="the readings that are referred")
     doubtful = {x: decide(belief, ">", low) for x, belief in beliefs.items()}
@@ -86,7 +89,7 @@ def new_prior(case: Case, p: Script) -> None:
     level = bayes.threshold(bayes.Stakes(prior, stakes.alarm, stakes.miss), r"\tau'")
     require(clear_of(fraction(level), list(map(fraction, case.ratios.values()))), "no ratio near the new threshold")
     flagged = bayes.above(FLAGGED, case.ratios, level)
-    require(flagged.result and flagged.result != case.flagged.result, "a new prior that changes the rule")
+    require(len(flagged.result) not in (0, case.cut, len(case.listed)), "a new rule that still uses the reading")
     x = case.ranked[-1 if up else 0]
     limit = probability(
         r"\pi^*",
@@ -186,7 +189,7 @@ def two_tests(case: Case, p: Script) -> None:
     p.point("Shared errors raise the FPR of the first combination and lower the TPR of the second: test the pair.")
 
 
-@part("decision.neyman-pearson", EXTEND, marks=(5, 6), weight=1.2)
+@part("decision.neyman-pearson", EXTEND, marks=(5, 6), gives=["cap"], weight=1.5)
 def continuous_score(case: Case, p: Script) -> None:
     power = p.data.integer(2, 3 + case.level)
     margin = Fraction(p.data.integer(2, 9), 20)

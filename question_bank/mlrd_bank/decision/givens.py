@@ -36,13 +36,12 @@ def rates_given(case: Case, p: Script) -> None:
 
 @given("threshold", needs=["likelihoods", "prior", "losses"])
 def threshold_given(case: Case, p: Script) -> None:
-    p.ask(r"""The rule of least risk flags when $P(x \mid y = 1) / P(x \mid y = 0)$ exceeds
-        $\tau = (1 - \pi)\, l(0, 1) / (\pi\, l(1, 0))$.""")
+    p.ask(r"The rule of least risk flags when $P(x \mid y = 1) / P(x \mid y = 0) > @{threshold.formula:tex}$.")
 
 
 @given("curve")
 def curve_given(case: Case, p: Script) -> None:
-    p.ask("Flagging more and more *readings* ({observation}) traces this ROC curve.")
+    p.ask("Rules based on the *reading*, which is {observation}, have this ROC curve.")
     rows = [
         [p.say("*{x}* only" if x == case.ranked[0] else "and *{x}*", x=x), *point]
         for x, point in zip(case.ranked, case.curve[1:], strict=True)

@@ -1,11 +1,12 @@
 """`solve bayes-decision` and `solve roc`."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
-from mlrd_author.authoring import Script, table
+from mlrd_author.authoring import Prose, Script, maths, table
 from mlrd_author.figures.plot import Series
 from mlrd_author.solving.method import (
     Input,
@@ -27,7 +28,7 @@ from mlrd_solvers.working import Node, argmax, argmin, choice, dec, num, probabi
 from . import figures
 
 MOST_CLASSES, MOST_ITEMS = 50, 50_000
-_TABLE_ROWS, _PLOTTED = 24, 400
+_TABLE_ROWS, _PLOTTED, _LONGEST_SCORE = 24, 400, 24
 _POSITIVE_NAMES = ("1", "true", "yes", "positive", "pos", "+")
 
 
@@ -89,11 +90,11 @@ def _ratio_test(data: Decision, losses: list[list[Node]], p: Script) -> Results:
     level = bayes.threshold(bayes.Stakes(data.prior[1].node, alarm, miss))
     p.explain(
         r"""As a likelihood-ratio test, call {classes.0} class 0 and {classes.1} class 1, whose prior is $\pi$. Measure
-        each error's loss from that of the correct decision. Deciding class 1 saves""",
+        each error's loss from that of the correct decision. Choosing class 1 (*flag*) over class 0 (*pass*) saves""",
         classes=data.classes,
     )
     p.derive(algebra.SAVING_BY_RATIO)
-    p.explain(r"where *flag* means class 1. So it is chosen when $\Lambda = P(x \mid 1) / P(x \mid 0)$ exceeds $\tau$.")
+    p.explain(r"So class 1 is chosen when $\Lambda = P(x \mid 1) / P(x \mid 0)$ exceeds $\tau$.")
     p.work(ratio, level, box=True)
     return {"likelihood_ratio": ratio, "threshold": level}
 
@@ -154,8 +155,12 @@ def _positive_class(data: Scores) -> str:
     return usual[0]
 
 
-def _threshold(cut: Cut) -> Node | str:
-    return "none" if cut.score is None else dec(Fraction(cut.score))
+def _threshold(cut: Cut) -> Node | Prose | str:
+    """A score with all its digits, since a rounded threshold would flag other items."""
+    if cut.score is None:
+        return "none"
+    digits = f"{Decimal(cut.score.numerator) / cut.score.denominator:f}"
+    return maths(digits) if len(digits) <= _LONGEST_SCORE else num(Fraction(cut.score))
 
 
 def _reduced(cut: Cut, last: Cut) -> roc.Rates:
@@ -172,7 +177,8 @@ def _under_cap(cuts: Sequence[Cut], cap: Number, p: Script, marks: list[Series])
     best = max((cut for cut in cuts if cut.false <= allowed), key=lambda cut: cut.true)
     point = roc.rates_at(best, last)
     p.explain(
-        "**Under the cap** of {cap}, the best single threshold is {at}, with FPR {point.fpr} and TPR {point.tpr}.",
+        """**Under the cap** of {cap}, the best single threshold is {at}, with FPR {point.fpr:full} and TPR
+        {point.tpr:full}.""",
         cap=cap.node,
         at=_threshold(best),
         point=point,
@@ -250,7 +256,11 @@ def solve_roc(data: Scores, p: Script) -> Results:
         p.explain(
             "The table has {some} of the {all} points, which are all in the JSON.", some=len(shown), all=len(cuts)
         )
-    rows = [[_threshold(cut), cut.false, cut.true, *_reduced(cut, last)] for cut in shown]
+    rate = "{rate:3dp}" if len(data.labels) > _TABLE_ROWS else "{rate}"
+    rows = [
+        [_threshold(cut), cut.false, cut.true, *(p.say(rate, rate=value) for value in _reduced(cut, last))]
+        for cut in shown
+    ]
     p.exhibit(table(["Threshold", "False positives", "True positives", "FPR", "TPR"], rows, stub=False))
     p.explain("The area is the share of positive–negative pairs in which the positive item scores higher.")
     pairs = total(map(dec, won)) if len(won) <= _TABLE_ROWS else dec(sum(won, Fraction(0)))
