@@ -105,6 +105,6 @@ def with_wrong_step(question, answer):
     right = work(question)[answer.node]
     if right in (0, 1, -1):
         return None
-    wrong = right + 1 if right.denominator == 1 else three_figures(right * Fraction(4, 5))
+    wrong = right + 1 + abs(right) // 20 if right.denominator == 1 else three_figures(right * Fraction(4, 5))
     typed = _sheet(question, work(question, replaced={answer.node: wrong}))
     return None if None in typed.values() else typed

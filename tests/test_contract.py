@@ -3,6 +3,7 @@
 import random
 from decimal import Decimal
 from fractions import Fraction
+from functools import cache
 
 import msgspec
 import pytest
@@ -21,6 +22,7 @@ BANDS = {"setup": (2, 4), "calculate": (4, 8), "critique": (4, 6), "extend": (4,
 every_topic = pytest.mark.parametrize("topic", TOPICS)
 
 
+@cache
 def questions(topic, count=30):
     return [draw(Order(catalogue.topic(topic), seed))[0] for seed in range(count)]
 

@@ -161,7 +161,9 @@ def fill(template: str, lookup: Lookup) -> Prose:
             continue
         value = _find(text[0].lower() + text[1:], lookup)
         if style == "s":
-            value = "" if (len(value) if isinstance(value, list | tuple) else getattr(value, "result", value)) == 1 else "s"
+            value = (
+                "" if (len(value) if isinstance(value, list | tuple) else getattr(value, "result", value)) == 1 else "s"
+            )
         filled = phrase(value, style, kind)
         runs += (_capitalised(filled) if text[0].isupper() else filled).runs
     return Prose(tuple(runs))

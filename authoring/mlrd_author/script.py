@@ -1,11 +1,12 @@
 """What a part writes on: its question, its scheme and its marks, in the order that they are read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Protocol
 
 from mlrd_author import prose
-from mlrd_author.blocks import (
+from mlrd_author.blocks import Beside, Block, (
     Block,
     Bullet,
     Display,
@@ -35,7 +36,17 @@ class Drawable(Protocol):
 
 
 Visual = Drawable | Tabular
-Entry = Block | tuple[Visual, ...]
+# Most drafts are rejected, so figures and lines of working are set only when they are wanted.
+Entry = Block | tuple[Visual, ...] | Callable[[], Block]
+
+
+def laid_out(entries: Sequence[Entry]) -> tuple[Block, ...]:
+    def block(entry: Entry) -> Block:
+        if isinstance(entry, tuple):
+            return Beside(tuple(visual if isinstance(visual, Tabular) else visual.layout() for visual in entry))
+        return entry() if callable(entry) else entry
+
+    return tuple(map(block, entries))
 
 
 @dataclass
@@ -64,6 +75,10 @@ def _shares(answers: int, marks: int) -> str:
     fewest = {marks * right // answers: right for right in range(answers, 0, -1) if marks * right >= answers}
     shares = "".join(f"; {earned} for {right} right" for earned, right in fewest.items() if earned < marks)
     return f"[{marks} marks for all {answers}{shares}]"
+
+
+def _working(step: Step, box: bool, formula: bool, tail: str) -> Block:
+    return Working(maths(notation.line(step, box=box, formula=formula)), tail)
 
 
 class Script:
@@ -181,8 +196,8 @@ class Script:
     def _lines(self, steps: Sequence[Step], box: bool, tail: str) -> None:
         for index, step in enumerate(steps):
             repeated = index > 0 and step.formula == steps[index - 1].formula
-            text = maths(notation.line(step, box=box, formula=not repeated))
-            self.sections[-1].solution.append(Working(text, tail if index == len(steps) - 1 else ""))
+            last = index == len(steps) - 1
+            self.sections[-1].solution.append(partial(_working, step, box, not repeated, tail * last))
 
     def _group(self, steps: Sequence[Step], marks: int, asks: Text | Sequence[Text]) -> str:
         section = self.sections[-1]

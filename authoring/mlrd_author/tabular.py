@@ -56,7 +56,11 @@ def read_table(path: Path) -> list[list[str]]:
     except csv.Error as error:
         raise InputError(f"{path} cannot be read as a table: {error}") from None
     rows = [[" ".join(unicodedata.normalize("NFC", cell).translate(_INVISIBLE).split()) for cell in row] for row in raw]
-    rows = [row for row in rows if any(row) and not _RULE.fullmatch("".join(row)) and not (row[0].startswith("# ") and not any(row[1:]))]
+    rows = [
+        row
+        for row in rows
+        if any(row) and not _RULE.fullmatch("".join(row)) and not (row[0].startswith("# ") and not any(row[1:]))
+    ]
     if not rows:
         raise InputError(f"{path} is empty")
     used = sorted({column for row in rows for column, cell in enumerate(row) if cell})

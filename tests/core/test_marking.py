@@ -5,7 +5,9 @@ from fractions import Fraction
 import pytest
 
 from mlrd_author import realise
+from mlrd_author.drafts import Draft
 from mlrd_author.family import CALCULATE, Rejected, Scenario, part
+from mlrd_author.graph import Graph
 from mlrd_author.marking.marker import mark_question
 from mlrd_author.model import Question
 from mlrd_author.planning import Plan, Slot
@@ -20,10 +22,8 @@ def question_of(*steps, slips=(), marks=None):
     for step, wrong, why in slips:
         script.slip(step, wrong, why)
     spec = part("test.skill", CALCULATE, marks=script.marks)(question_of)
-    draft = realise.Draft(
-        Plan(Scenario("test"), (Slot(spec, script.marks, ()),)), None, Script(), (Script(),), (script,)
-    )
-    graph = realise.Graph(draft)
+    draft = Draft(Plan(Scenario("test"), (Slot(spec, script.marks, ()),)), None, Script(), (Script(),), (script,))
+    graph = Graph(draft)
     return Question(
         1, "test", "Test", "", "test", script.marks, 0, realise.parts_of(draft, graph, 1), (), tuple(graph.operations)
     )

@@ -16,7 +16,7 @@ ODD_VALUES = [-1, 0, 2, "0.5", "x", "", [], [[]], {}, None, True, "1e30", r"\inp
 @pytest.mark.parametrize("method", METHODS)
 def test_every_example_is_commented_and_solved_three_ways(cli, method):
     example = cli("solve", method, "--example").out
-    assert example.count("#") > 1
+    assert "# " in example
     Path("input.toml").write_text(example)
     assert "WORKED SOLUTION" in cli("solve", method, "input.toml").out
     ran = cli("solve", method, "input.toml", "--json", "--pdf")

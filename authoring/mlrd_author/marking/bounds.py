@@ -8,6 +8,7 @@ ends of an interval cover every mixture of rounded and exact working.
 import itertools
 from collections.abc import Callable, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 from mlrd_author.model import Operation
@@ -110,9 +111,11 @@ def _decisions(operation: Operation, left: Span, right: Span) -> frozenset[str]:
     return frozenset(then if holds(a, b) else otherwise for a, b in ((left.low, right.high), (left.high, right.low)))
 
 
-def given(operation: Operation) -> Decimal:
-    numerator, _, denominator = operation.names[0].partition("/")
-    return decimals.ratio(int(numerator), int(denominator or 1))
+@lru_cache(maxsize=4096)
+def _given(fraction: str) -> Span:
+    numerator, _, denominator = fraction.partition("/")
+    value = decimals.ratio(int(numerator), int(denominator or 1))
+    return _rounding(value, value)
 
 
 def _bound(operation: Operation, args: list[Any]) -> Any:
@@ -127,9 +130,7 @@ def _bound(operation: Operation, args: list[Any]) -> Any:
         return _arithmetic(op, args)
     match op:
         case "num":
-            value = given(operation)
-            # A given that is a short decimal is used as printed; one such as 1/3 may be rounded.
-            return Span(value, value) if to_figures(value, 3) == value else _rounding(value, value)
+            return _given(names[0])
         case "step" | "quiet":
             return args[0]
         case "vector":

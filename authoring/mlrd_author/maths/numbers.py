@@ -2,6 +2,7 @@
 
 import decimal
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from mlrd_solvers import decimals
@@ -72,16 +73,18 @@ def exact_latex(number: Any, in_decimals: bool, limit: int = _PRINTABLE_FRACTION
     short = ends_within(number, _SHORT_DECIMAL)
     if short and (in_decimals or not _fits(number, limit)):
         return decimal_latex(rounded(number, _SHORT_DECIMAL))
-    if in_decimals and ends_within(number, 10):
-        return decimal_latex(rounded(number, 10)) if limit > _SHORT_FRACTION else None
+    if in_decimals and ends_within(number, 20):
+        return None
     return fraction_latex(number) if _fits(number, _SHORT_FRACTION if in_decimals else limit) else None
 
 
+@lru_cache(maxsize=8192, typed=True)
 def value_latex(number: Any, in_decimals: bool) -> str:
     """A value as later working uses it. A fourth figure keeps the printed arithmetic true to three."""
     return exact_latex(number, in_decimals, _SHORT_FRACTION) or decimal_latex(rounded(number, FIGURES + 1))
 
 
+@lru_cache(maxsize=8192, typed=True)
 def result_latex(number: Any, in_decimals: bool) -> str:
     """A final result: exact where it can be, then to three significant figures."""
     exact, short = exact_latex(number, in_decimals), decimal_latex(rounded(number))

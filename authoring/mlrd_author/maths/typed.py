@@ -10,6 +10,10 @@ from mlrd_solvers.working import Node
 _INFIX = {"add": " + ", "sub": " - ", "mul": "*", "div": "/", "pow": "^"}
 
 
+def fraction(number: Any) -> str:
+    return str(number.p) if number.q == 1 else f"{number.p}/{number.q}"
+
+
 def _entry(vector: Node, index: int) -> Node:
     while vector.op != "vector":
         vector = vector.source
@@ -19,7 +23,8 @@ def _entry(vector: Node, index: int) -> Node:
 def _closed_form(node: Node) -> str:
     """An irrational value as an expression, with all that is rational in it worked out."""
     if not isinstance(node.result, Decimal):
-        return str(node.result) if node.result.q == 1 and node.result.p >= 0 else f"({node.result})"
+        text = fraction(node.result)
+        return text if text.isdigit() else f"({text})"
     if node.op == "component":
         return _closed_form(_entry(node.args[0], int(node.names[0])))
     if node.source is not node:
@@ -47,7 +52,7 @@ def exact(node: Node, kind: Kind) -> str:
         return "(" + ", ".join(exact(_entry(node, index), "number") for index in range(len(node.result))) + ")"
     if kind != "number":
         return discrete_text(node.result, kind)
-    return _closed_form(node) if isinstance(node.result, Decimal) else str(node.result)
+    return _closed_form(node) if isinstance(node.result, Decimal) else fraction(node.result)
 
 
 def shown(node: Node, kind: Kind) -> str:

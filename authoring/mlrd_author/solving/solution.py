@@ -14,8 +14,7 @@ from mlrd_author.blocks import Document, Title, plain
 from mlrd_author.compose import held
 from mlrd_author.errors import InputError, unknown
 from mlrd_author.maths.to_text import formula_text
-from mlrd_author.realise import laid_out
-from mlrd_author.script import Script
+from mlrd_author.script import Script, laid_out
 from mlrd_author.solving.inputs import convert
 from mlrd_author.solving.method import Method, Name, Results
 from mlrd_author.version import __version__

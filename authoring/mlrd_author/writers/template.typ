@@ -36,7 +36,8 @@
   [#metadata(none) <opening>]
   place(hide(heading(title)))
   body
-  block(width: 100%, above: if ending == "" { 0pt } else { 1.8em }, [#align(center, strong(ending))#metadata(none) <closing>])
+  // Placed, so that it may use the margin and never gets a page to itself.
+  block(width: 100%, height: 0pt, above: 0pt, [#place(center, dy: 1em, strong(ending))#metadata(none) <closing>])
   if duplex {
     // Counted from this sheet's own first page, so that no sheet's length waits on another's.
     context {
