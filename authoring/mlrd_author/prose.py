@@ -161,9 +161,8 @@ def fill(template: str, lookup: Lookup) -> Prose:
             continue
         value = _find(text[0].lower() + text[1:], lookup)
         if style == "s":
-            value = (
-                "" if (len(value) if isinstance(value, list | tuple) else getattr(value, "result", value)) == 1 else "s"
-            )
+            many = len(value) if isinstance(value, list | tuple) else getattr(value, "result", value)
+            value = "s" * (many != 1)
         filled = phrase(value, style, kind)
         runs += (_capitalised(filled) if text[0].isupper() else filled).runs
     return Prose(tuple(runs))

@@ -6,7 +6,8 @@ from functools import partial
 from typing import Any, Protocol
 
 from mlrd_author import prose
-from mlrd_author.blocks import Beside, Block, (
+from mlrd_author.blocks import (
+    Beside,
     Block,
     Bullet,
     Display,
