@@ -121,7 +121,7 @@ def naive_scores(case: Case, p: Script) -> None:
     needs=_MODEL[:2],
     gives=["direction"],
     excludes=["rule"],
-    weight=1.6,
+    weight=2.2,
 )
 def fisher_direction(case: Case, p: Script) -> None:
     rule = case.fisher

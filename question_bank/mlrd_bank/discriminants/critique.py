@@ -155,8 +155,8 @@ def stray_record(case: Case, p: Script) -> None:
     variance = step("v'", (n * (before + moved**2) + own**2) / (n + 1), domain="positive")
     p.let(value=value, before=before, factor=variance / before)
     p.ask(
-        """One more {item} joins the {n:words} of class $A$. It is recorded with $x_1 = @value$, because
-        {blunder}. Find the new maximum-likelihood mean and variance of $x_1$ in that class. Why is the fit so
+        """For this part only, one more {item} joins the {n:words} of class $A$. It is recorded with $x_1 = @value$,
+        because {blunder}. Find the new maximum-likelihood mean and variance of $x_1$ in that class. Why is the fit so
         sensitive, and what could be done?{more}""",
         more=" What happens to the classifier if nothing is done?" * (p.marks == 5),
     )

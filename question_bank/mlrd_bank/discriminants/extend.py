@@ -167,20 +167,23 @@ def missing_feature(case: Case, p: Script) -> None:
 
 
 def _is_apart(case: Case, place: list[int]) -> bool:
-    return all(case.pooled.inverse_form(offset(place, components(mean))) >= 3 for mean in case.means)
+    """Whether a third mean is distinct from the others, yet not remote."""
+    return all(3 <= case.pooled.inverse_form(offset(place, components(mean))) <= 16 for mean in case.means)
 
 
 @part("discriminants.lda", EXTEND, marks=(5, 6), needs=["means", "covariances"])
 def third_class(case: Case, p: Script) -> None:
-    point = case.nearby[-3]
-    tries = ([entry + p.data.integer(-4, 4) for entry in point] for _ in range(12))
-    place = next((each for each in tries if tuple(each) != point and _is_apart(case, each)), [])
+    tries = ([entry + p.data.integer(-3, 3) for entry in case.nearby[-3]] for _ in range(12))
+    place = next((each for each in tries if _is_apart(case, each)), [])
     require(place, "a distinct third class")
+    means = [*([int(entry) for entry in mean.result] for mean in case.means), place]
+    point = [round(Fraction(sum(column), 3)) + p.data.integer(-1, 1) for column in zip(*means, strict=True)]
+    require(point not in means, "a point that is not a mean")
     centres = {"A": case.means[0], "B": case.means[1], "C": vector(r"\boldsymbol{\mu}_C", place)}
 
     found = {k: distance(k, point, centre, case.pooled, r"\Delta") for k, centre in centres.items()}
     squared = {k: each.squared for k, each in found.items()}
-    require(all(each < 20 for each in squared.values()), "a point near all three classes")
+
     p.ask(
         r"""It emerges that {item:a} may instead be {third} (class~$C$), with mean $(@place)$. Give all three classes
         equal priors and the covariance $@{form:tex}$. For {item:a} at $\mathbf{x} = (@point)$, find each
@@ -242,7 +245,7 @@ def why_fisher(case: Case, p: Script) -> None:
     )
 
 
-@part("discriminants.fisher", EXTEND, marks=(5, 6), weight=1.3)
+@part("discriminants.fisher", EXTEND, marks=(5, 6), weight=2)
 def singular_scatter(case: Case, p: Script) -> None:
     u, v = p.data.pick([(1, 1), (1, 2), (2, 1)])
     v *= case.scenario.sign

@@ -18,7 +18,7 @@ Corner = tuple[int, int]
 Edge = tuple[Corner, Corner]
 _MARKERS: tuple[Marker, ...] = ("dot", "ring", "triangle", "square", "diamond")
 MOST_CLASSES = len(_MARKERS)
-_CELLS, _SIDE = 48, 62
+_CELLS, _SIDE = 32, 62
 
 
 def _floats(entries: Sequence[Any]) -> Point:
@@ -65,7 +65,7 @@ class Boundary:
 
 
 def _lead(own: Field, rivals: Sequence[Field]) -> Field:
-    return lambda x, y: own(x, y) - max(rival(x, y) for rival in rivals)
+    return lambda x, y: own(x, y) - max([rival(x, y) for rival in rivals])
 
 
 def _contours(field: Field, x: Axis, y: Axis) -> Iterator[list[Point]]:
@@ -83,6 +83,8 @@ def _contours(field: Field, x: Axis, y: Axis) -> Iterator[list[Point]]:
     links: dict[Edge, list[Edge]] = {}
     for i, j in product(range(_CELLS), repeat=2):
         a, b, c, d = (i, j), (i + 1, j), (i + 1, j + 1), (i, j + 1)
+        if (height[a] > 0) == (height[b] > 0) == (height[c] > 0) == (height[d] > 0):
+            continue
         cut = [edge for edge in ((a, b), (b, c), (d, c), (a, d)) if (height[edge[0]] > 0) != (height[edge[1]] > 0)]
         for one, other in zip(cut[::2], cut[1::2], strict=True):
             links.setdefault(one, []).append(other)

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from mlrd_author.authoring import SETUP, Script, maths, part, require, table
+from mlrd_author.authoring import SETUP, Script, maths, part, table
 from mlrd_solvers.discriminants import algebra
 from mlrd_solvers.working import count, dec, mean, num, probability, quiet, step, total
 
@@ -55,8 +55,7 @@ def estimates(case: Case, p: Script) -> None:
 
 @part("discriminants.max-likelihood", SETUP, marks=4, gives=["extra"], difficulties=["standard", "hard"], weight=0.7)
 def log_loss(case: Case, p: Script) -> None:
-    centre, deviations = case.scenario.centres[2] + p.data.integer(-3, 3), [p.data.integer(-3, 3) for _ in range(4)]
-    require(abs(sum(deviations)) <= 4 and len(set(deviations)) > 2, "values that vary, with no outlier")
+    centre, deviations = case.scenario.centres[2] + p.data.integer(-3, 3), p.data.sample(range(-3, 4), 4)
     values = [centre + deviation for deviation in (*deviations, -sum(deviations))]
     mu = step(r"\mu", mean(values))
     squares = total(quiet(value - mu) ** 2 for value in values)
@@ -77,7 +76,7 @@ def log_loss(case: Case, p: Script) -> None:
         the mean squared deviation.""")
 
 
-@part("discriminants.generative", SETUP, marks=(3, 4), needs=["priors"], weight=1.3)
+@part("discriminants.generative", SETUP, marks=(3, 4), needs=["priors"])
 def bayes_posterior(case: Case, p: Script) -> None:
     a, b = (dec(Fraction(thousandths, 1000)) for thousandths in p.data.sample(range(2, 25), 2))
     joint_a, joint_b = a * case.priors[0], b * case.priors[1]

@@ -31,7 +31,7 @@ from .figures import MOST_CLASSES as PLOTTED_CLASSES
 from .figures import Boundary, Cloud, Projection, Regions, log_density
 from .workings import inversion, stated
 
-MOST_POINTS, MOST_FEATURES, MOST_CLASSES = 5000, 30, 10
+MOST_POINTS, MOST_FEATURES, MOST_CLASSES = 3000, 30, 10
 _PRINTED_FEATURES, _PLOTTED_POINTS, _PLOTTED_SIZES = 4, 200, (Fraction(1, 100), 10**5)
 _DATA = """
 # The points of each class. Every point has the same number of features.
@@ -40,7 +40,7 @@ classes = [
   [[5, 3], [7, 4], [6, 1], [6, 4]],
 ]
 names = ["wild", "farmed"]  # Optional.
-point = [4, 3]  # Optional: a point to classify.
+point = [4, 2]  # Optional: a point to classify.
 ridge = 0  # Added to the diagonal before inverting, to repair a singular matrix.
 """
 
@@ -112,14 +112,16 @@ def _print_means(p: Script, samples: Sequence[Sample]) -> None:
     _print_steps(p, size, *(sample.mean for sample in samples))
 
 
-def _print_matrix(p: Script, matrix: Symmetric, *, working: bool = True) -> None:
-    if matrix.size <= 2 and working:
+def _print_matrix(p: Script, matrix: Symmetric, *, whole: bool = True) -> None:
+    if matrix.size <= 2:
         p.work(*matrix.steps)
-    if matrix.size <= _PRINTED_FEATURES:
+    if whole and matrix.size <= _PRINTED_FEATURES:
         p.line(stated(matrix))
 
 
 def _invertible(p: Script, matrix: Symmetric, ridge: Number | None, noun: str) -> Symmetric:
+    """Print a matrix and its inverse, and return it with any ridge added."""
+    _print_matrix(p, matrix, whole=matrix.size != 2)
     if ridge:
         p.explain(r"The ridge, $\lambda = @ridge$, is added to the diagonal.", ridge=ridge.node)
         matrix = matrix.regularised(rf"({matrix.symbol} + \lambda I)", ridge.node)
@@ -187,7 +189,6 @@ def fisher_lda(data: Fisher, p: Script) -> Results:
     within = summed("S_W", scatters)
     for scatter in scatters:
         _print_matrix(p, scatter)
-    _print_matrix(p, within, working=False)
     rule = linear(_invertible(p, within, data.ridge, "the within-class scatter"), samples[0].mean, samples[1].mean)
     w, gap = components(rule.w), components(rule.gap)
     if not any(rule.gap.result):
@@ -242,8 +243,8 @@ def _covariances(p: Script, data: Gaussians, names: Sequence[str], samples: Sequ
         check(divisor, "unbiased", "needs a class with at least two points")
         p.explain("LDA pools the classes' scatters about their own means, and divides by {divisor}.", divisor=divisor)
         pooled = summed(r"\Sigma", [sample.scatter for sample in samples], over=divisor)
-        for matrix in (*(sample.scatter for sample in samples), pooled):
-            _print_matrix(p, matrix)
+        for sample in samples:
+            _print_matrix(p, sample.scatter)
         return [_invertible(p, pooled, data.ridge, "the pooled covariance")] * len(samples)
     check(all(sample.n > data.unbiased for sample in samples), "unbiased", "needs two points in every class")
     p.explain(
@@ -257,7 +258,6 @@ def _covariances(p: Script, data: Gaussians, names: Sequence[str], samples: Sequ
         matrix = sample.covariance(unbiased=data.unbiased)
         if data.model == "naive":
             matrix = matrix.mapped(matrix.symbol, lambda entry, on_diagonal: entry.expression if on_diagonal else 0)
-        _print_matrix(p, matrix)
         found.append(_invertible(p, matrix, data.ridge, f"the covariance of class {name}"))
     return found
 
