@@ -1,0 +1,1 @@
+"""Bayesian networks of true-or-false variables: structure, exact inference and messages."""
