@@ -49,6 +49,11 @@ def _spreadsheet(path: Path) -> list[list[str]]:
     ]
 
 
+def _holds_data(row: list[str]) -> bool:
+    is_comment = bool(row) and row[0].startswith("# ") and not any(row[1:])
+    return any(row) and not is_comment and not _RULE.fullmatch("".join(row))
+
+
 def read_table(path: Path) -> list[list[str]]:
     """Rows of equal length, with cells stripped, and with no empty row, empty column, ruled line or comment."""
     try:
@@ -56,11 +61,7 @@ def read_table(path: Path) -> list[list[str]]:
     except csv.Error as error:
         raise InputError(f"{path} cannot be read as a table: {error}") from None
     rows = [[" ".join(unicodedata.normalize("NFC", cell).translate(_INVISIBLE).split()) for cell in row] for row in raw]
-    rows = [
-        row
-        for row in rows
-        if any(row) and not _RULE.fullmatch("".join(row)) and not (row[0].startswith("# ") and not any(row[1:]))
-    ]
+    rows = [row for row in rows if _holds_data(row)]
     if not rows:
         raise InputError(f"{path} is empty")
     used = sorted({column for row in rows for column, cell in enumerate(row) if cell})

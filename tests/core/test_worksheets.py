@@ -55,7 +55,8 @@ def test_minutes_of_work(cli, which, minutes):
 
 
 def test_a_paper_file_keeps_one_question_and_redraws_another(cli):
-    file = 'Title = "Lent mock"\nrubric = "Answer either."\nanswer = 1\nseed = 7\n[[question]]\ntopic = "hmm"\n[[question]]\ntopic = "Networks"\nseed = {}\n'
+    file = 'Title = "Lent mock"\nrubric = "Answer either."\nanswer = 1\nseed = 7\n'
+    file += '[[question]]\ntopic = "hmm"\n[[question]]\ntopic = "Networks"\nseed = {}\n'
     papers = []
     for seed in (7, 8):
         Path("paper.toml").write_text(file.format(seed))

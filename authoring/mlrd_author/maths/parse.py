@@ -80,7 +80,8 @@ class _Parser:
             self.take()
             base = items.pop() if items else NOTHING
             scripts = list(base.children if base.kind == "script" else (base, NOTHING, NOTHING))
-            if scripts[1 + (token == "^")] is not NOTHING:
+            primed = token == "^" and base.kind == "script" and scripts[0].text == "'"
+            if primed or scripts[1 + (token == "^")] is not NOTHING:
                 raise self.fail("a double script")
             scripts[1 + (token == "^")] = self.argument()
             items.append(Tree("script", "", tuple(scripts)))
