@@ -1,0 +1,1 @@
+"""Mixtures of two components, A and B, fitted by expectation-maximisation."""
