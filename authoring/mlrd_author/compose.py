@@ -106,12 +106,12 @@ def question_blocks(question: Question, beneath: Beneath = lambda part: ()) -> t
 
 def solution_blocks(part: Part) -> list[Block]:
     blocks = list(part.solution)
-    if part.points:
-        blocks.append(Para(plain(f"Credit any of these points, up to {marks_text(part.points_cap)}:")))
-        blocks += [Bullet(point.prose, f"[{point.marks}]") for point in part.points]
     if part.errors:
         blocks.append(Para(plain("Common errors.", "emph") + plain(" The candidate has:")))
         blocks += map(Bullet, part.errors)
+    if part.points:
+        blocks.append(Para(plain(f"Credit any of these points, up to {marks_text(part.points_cap)}:")))
+        blocks += [Bullet(point.prose, f"[{point.marks}]") for point in part.points]
     return [Solution(held(blocks))]
 
 

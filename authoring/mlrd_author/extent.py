@@ -22,7 +22,8 @@ def _lines(length: float, room: float) -> int:
     return max(1, math.ceil(length / (room - 2)))
 
 
-def _size(item: Figure | Tabular, room: float) -> tuple[float, float]:
+def size(item: Figure | Tabular, room: float) -> tuple[float, float]:
+    """Width and height."""
     caption = _LINE * bool(item.caption)
     if isinstance(item, Figure):
         return item.width, item.height + caption
@@ -36,7 +37,7 @@ def _size(item: Figure | Tabular, room: float) -> tuple[float, float]:
 
 def _beside(block: Beside, room: float) -> float:
     rows, used = [0.0], 0.0
-    for width, tall in (_size(item, room) for item in block.items):
+    for width, tall in (size(item, room) for item in block.items):
         if used and used + width > room:
             rows, used = [*rows, 0.0], 0.0
         rows[-1], used = max(rows[-1], tall + _GAP), used + width + 7

@@ -1,6 +1,7 @@
 """Runs pdfLaTeX in a temporary folder, from a cached format that holds the preamble."""
 
 import contextlib
+import gzip
 import hashlib
 import json
 import os
@@ -81,7 +82,11 @@ def _dump(program: str, preamble: str, target: Path) -> None:
         (folder / "mlrd.tex").write_text(preamble + "\\dump\n", encoding="utf-8")
         _run(program, folder, "-ini", "-recorder", "&pdflatex", "mlrd.tex")
         read = re.findall(r"^INPUT (.*)", (folder / "mlrd.fls").read_text(errors="surrogateescape"), re.MULTILINE)
-        (folder / "mlrd.fmt").replace(target)
+        dumped = folder / "mlrd.fmt"
+        # TeX Live compresses its formats, and reads one that is not compressed in half the time.
+        with contextlib.suppress(gzip.BadGzipFile):
+            dumped.write_bytes(gzip.decompress(dumped.read_bytes()))
+        dumped.replace(target)
     sources = [path for path in dict.fromkeys(read) if Path(path).is_absolute()]
     target.with_suffix(".json").write_text(json.dumps(_stamps([program, str(target), *sources])))
 

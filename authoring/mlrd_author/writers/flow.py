@@ -1,9 +1,16 @@
-"""Where a page may not break. Both PDF engines follow this, so that they strand nothing."""
+"""What both PDF engines follow: where a page may not break, and which formulas need extra room."""
 
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 
 from mlrd_author.blocks import Block, Display, Heading, Item, Para, Solution
+
+_TALL = re.compile(r"\\(?:[dt]?frac|boxed|binom|begin|sum|prod|sqrt|max|min|operatorname)")
+
+
+def is_tall(latex: str) -> bool:
+    return bool(_TALL.search(latex))
 
 
 def holds_to_next(blocks: Sequence[Block]) -> Iterator[tuple[Block, bool]]:

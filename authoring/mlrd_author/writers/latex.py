@@ -34,7 +34,7 @@ from mlrd_author.blocks import (
 from mlrd_author.engines.characters import beyond_pdftex
 from mlrd_author.figures.metrics import NORMAL_POINTS, SMALL_POINTS
 from mlrd_author.maths.parse import parse
-from mlrd_author.writers.flow import holds_to_next
+from mlrd_author.writers.flow import holds_to_next, is_tall
 
 BEGIN, END = "\\begin{document}\n", "\\end{document}\n"
 _PACKAGES = {
@@ -79,11 +79,7 @@ def _prose(prose: Prose) -> str:
 
 def _cell(prose: Prose, align: str) -> str:
     text = _prose(prose)
-    return (
-        rf"\tall{{{text}}}"
-        if align != "p" and any(sign in text for sign in ("frac", r"\boxed", "binom", "matrix"))
-        else text
-    )
+    return rf"\tall{{{text}}}" if align != "p" and is_tall(text) else text
 
 
 def _table(table: Tabular) -> str:

@@ -4,18 +4,14 @@
 #set smartquote(enabled: false)
 #set par(justify: true, leading: 0.21em, spacing: 0.96em)
 #show math.equation: set text(font: "New Computer Modern Math", weight: 400)
-#show math.equation.where(block: false): set text(top-edge: "bounds", bottom-edge: "bounds")
 
 #let words(s) = text(font: body-font, s)
-#let wordsit(s) = text(font: body-font, style: "italic", s)
+#let wordsit(s) = text(font: body-font, style: "italic", s) + h(0.08em)
 #let wordsbf(s) = text(font: body-font, weight: "bold", s)
 #let wordstt(s) = text(font: "DejaVu Sans Mono", size: 0.85em, s)
-#let boxed(body) = context {
-  let formula = $#body$
-  box(stroke: 0.4pt, inset: (x: 2.5pt), outset: (y: 2.5pt), formula)
-  // The outset takes no room, so a strut keeps the frame clear of other lines.
-  box(height: measure(formula).height + 5pt, width: 0pt, baseline: 50% - 0.27em)
-}
+// A formula with fractions or boxes takes the room that it needs, and pushes other lines away.
+#let tall(formula) = text(top-edge: "bounds", bottom-edge: "bounds", formula)
+#let boxed(body) = box(stroke: 0.4pt, inset: 2.5pt, $#body$)
 
 #let sheet(title, header, footer, turn-over, large, duplex, ending, body) = {
   set text(size: if large { 18pt } else { 12pt })
@@ -57,10 +53,9 @@
   place(dx: -1.1em, sym.bullet) + par(body))
 #let centred(hold, body) = block(width: 100%, breakable: false, sticky: hold,
   align(center, par(justify: false, leading: 0.7em, body)))
-#let subpart(name, body) = context {
-  let step = if text.size > 14pt { 14mm } else { 9.5mm }
-  grid(columns: (step, 1fr), [(#emph(name))], body)
-}
+#let step = 2.24em
+#let subpart(body) = block(width: 100%, inset: (left: step), body)
+#let labelled(..names) = h(-step * names.pos().len()) + names.pos().map(name => box(width: step)[(#emph(name))]).join()
 #let question(number, title) = block(sticky: true, above: 1.8em,
   place(dx: -3.9em, box(width: 3em, align(right, strong(number)))) + strong(title))
 #let rule(hold) = block(width: 100%, above: 6pt, below: 6pt, sticky: hold, line(length: 100%, stroke: 0.4pt))
@@ -78,19 +73,23 @@
 #let notice(body) = v(1fr) + align(center, block(width: 85%, stroke: 0.4pt, inset: 10pt, align(left, body))) + v(20mm)
 
 // Tables and figures with their captions, each shrunk if it would overrun the line.
+#let captioned(body, caption) = body + if caption != none { block(above: 5pt, text(size: 0.84em, caption)) }
 #let beside(hold, ..exhibits) = block(width: 100%, breakable: false, sticky: hold, layout(room => {
   set par(justify: false)
   let boxes = exhibits.pos().map(((body, caption, wraps)) => {
     let natural = if wraps { room.width * 0.96 } else { measure(body).width }
     let fitted = if natural > room.width { scale(room.width / natural * 100%, reflow: true, box(width: natural, body)) } else { body }
     let width = calc.min(room.width, if caption == none { natural } else { calc.max(natural, 42mm) })
-    box(width: width, baseline: 50%, align(center, fitted + if caption != none {
-      block(above: 5pt, text(size: if text.size > 14pt { 16pt } else { 10pt }, caption))
-    }))
+    box(width: width, baseline: 50%, align(center, captioned(fitted, caption)))
   })
   align(center, par(leading: 8pt, boxes.join(h(7mm, weak: true) + sym.zws)))
 }))
-#let tabular(..cells) = table(stroke: none, inset: (x: 6pt, y: 0.21em), ..cells)
+// Measuring lays a table out again, so one that is sure to fit is spared it.
+#let alone(hold, (body, caption, _)) = block(width: 100%, breakable: false, sticky: hold, {
+  set par(justify: false)
+  align(center, captioned(body, caption))
+})
+#let tabular(..cells) = grid(stroke: none, inset: (x: 6pt, y: 0.21em), ..cells)
 #let blankcell = box(width: 17mm, height: 9mm)
 
 // Figures are in millimetres, with y downwards.

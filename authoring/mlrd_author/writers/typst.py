@@ -1,9 +1,11 @@
 """Documents as Typst, for the built-in engine. All text goes in as string literals, never as markup."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
 
+from mlrd_author import extent
 from mlrd_author.blocks import (
     Beside,
     Block,
@@ -29,10 +31,12 @@ from mlrd_author.blocks import (
 )
 from mlrd_author.figures.metrics import NORMAL_POINTS, SMALL_POINTS
 from mlrd_author.maths.to_typst import formula_typst, quoted
-from mlrd_author.writers.flow import holds_to_next
+from mlrd_author.writers.flow import holds_to_next, is_tall
 
 _STYLES = {"emph": "emph", "bold": "strong", "code": "wordstt"}
 _ALIGN = {"l": "left", "c": "center", "r": "right", "p": "left"}
+_SMALLER = 1.15  # A solution's smaller type fits more on a line.
+_PLAIN_NUMBER = re.compile(r"-?[0-9.]+")
 _SIDES = {"left": 0, "centre": 0.5, "right": 1}
 
 
@@ -42,7 +46,10 @@ def _flag(value: object) -> str:
 
 def _run(run: Run, tall: bool) -> str:
     if run.kind == "maths":
-        return f"${formula_typst(run.text, tall=tall)}$"
+        if _PLAIN_NUMBER.fullmatch(run.text):
+            return f"#{quoted(run.text.replace('-', '−'))};"
+        formula = f"${formula_typst(run.text, tall=tall)}$"
+        return f"#tall({formula});" if is_tall(run.text) else formula
     return f"#{_STYLES[run.kind]}({quoted(run.text)});" if run.kind in _STYLES else f"#{quoted(run.text)};"
 
 
@@ -55,14 +62,14 @@ def _table(table: Tabular) -> str:
     columns = ", ".join("1fr" if align == "p" else "auto" for align in table.align)
     level = " + top" if "p" in table.align else " + horizon"
     cells = [f"columns: ({columns},)", f"align: ({', '.join(_ALIGN[align] + level for align in table.align)},)"]
-    rule = "table.hline(stroke: 0.4pt)"
+    rule = "grid.hline(stroke: 0.4pt)"
     if table.blank:
         cells.append("stroke: 0.4pt")
     elif table.stub and len(table.align) > 1:
-        cells.append("table.vline(x: 1, stroke: 0.4pt)")
+        cells.append("grid.vline(x: 1, stroke: 0.4pt)")
     if table.over:
         cells += ["[]"] * table.stub
-        cells.append(f"table.cell(colspan: {len(table.align) - table.stub}, align: center, {_prose(table.over)})")
+        cells.append(f"grid.cell(colspan: {len(table.align) - table.stub}, align: center, {_prose(table.over)})")
     if table.head:
         cells += [*map(_prose, table.head), rule]
     for index, row in enumerate(table.rows):
@@ -99,11 +106,22 @@ def _exhibit(item: Figure | Tabular) -> str:
     return f"(canvas({item.width}, {item.height}, {{\n{shapes}\n}}), {caption}, false)"
 
 
-def _block(block: Block, holds: bool) -> str:
+def _fits_alone(block: Beside, room: float) -> bool:
+    first, *others = block.items
+    return not others and (extent.size(first, room)[0] < room or "p" in getattr(first, "align", ""))
+
+
+def _block(block: Block, holds: bool, room: float, labels: tuple[str, ...]) -> str:
+    """`labels` are those of the parts that this block opens. They hang from its first line."""
     hold = _flag(holds)
+    hung = f"labelled({', '.join(map(quoted, labels))}) + " * bool(labels)
     match block:
         case Para():
-            return f"para({hold}, {_prose(block.prose, block.tail)})"
+            return f"para({hold}, {hung}{_prose(block.prose, block.tail)})"
+        case Item():
+            return f"subpart({_blocks(block.blocks, room - extent.INDENT, holds, (*labels, block.label))})"
+        case _ if labels:
+            return f"para(true, {hung}[])\n{_block(block, holds, room, ())}"
         case Working():
             return f"working({hold}, {_prose(block.prose, block.tail, tall=True)})"
         case Bullet():
@@ -111,16 +129,15 @@ def _block(block: Block, holds: bool) -> str:
         case Display():
             return f"centred({hold}, {_prose(block.prose, tall=True)})"
         case Beside():
-            return f"beside({hold}, {', '.join(map(_exhibit, block.items))})"
-        case Item():
-            return f"subpart({quoted(block.label)}, {_blocks(block.blocks, holds)})"
+            setter = "alone" if _fits_alone(block, room) else "beside"
+            return f"{setter}({hold}, {', '.join(map(_exhibit, block.items))})"
         case Heading():
             return (
                 "pagebreak(weak: true)\n" * block.fresh_page
                 + f"question({quoted(block.number)}, {quoted(block.title)})"
             )
         case Solution():
-            return f"solution({_blocks(block.blocks, True)})"
+            return f"solution({_blocks(block.blocks, room * _SMALLER, True)})"
         case Lines():
             return f"ruled({block.count})"
         case Title():
@@ -131,10 +148,12 @@ def _block(block: Block, holds: bool) -> str:
             return f"notice({_prose(block.prose)})"
 
 
-def _blocks(blocks: Sequence[Block], last_holds: bool = False) -> str:
+def _blocks(blocks: Sequence[Block], room: float, last_holds: bool = False, labels: tuple[str, ...] = ()) -> str:
+    """`room` is the width, in millimetres of 12-point type, that a table is sure to fit."""
     flow = list(holds_to_next(blocks))
     flow[-1] = flow[-1][0], flow[-1][1] or last_holds
-    return "{\n" + "\n".join(_block(block, holds) for block, holds in flow) + "\n}"
+    written = (_block(block, holds, room, () if index else labels) for index, (block, holds) in enumerate(flow))
+    return "{\n" + "\n".join(written) + "\n}"
 
 
 @cache
@@ -145,7 +164,8 @@ def _template() -> str:
 def source(documents: Iterable[Document]) -> str:
     sheets = (
         f"#sheet({quoted(each.title)}, {quoted(each.header)}, {quoted(each.footer)}, {_flag(each.turn_over)}, "
-        f"{_flag(each.large_print)}, {_flag(each.duplex)}, {quoted(each.ending)}, {_blocks(each.blocks)})\n"
+        f"{_flag(each.large_print)}, {_flag(each.duplex)}, {quoted(each.ending)}, "
+        f"{_blocks(each.blocks, extent.TEXT_WIDTH * (0.55 if each.large_print else 0.9))})\n"
         for each in documents
     )
     return _template() + "".join(sheets)
