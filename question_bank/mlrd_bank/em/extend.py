@@ -130,6 +130,7 @@ def hard_limit(case: Case, p: Script) -> None:
     ratio = step(r"\Lambda", start.ratio(x), r"\frac{p(x \mid A)}{p(x \mid B)}", domain="positive")
     prior = prior_odds(start.weight)
     odds = step("o", prior * ratio**t, r"\frac{\pi}{1 - \pi} \Lambda^t", domain="positive")
+    require(frac(1, 70) < odds < 70, "a responsibility that three figures tell from its odds, and from 1")
     sharpened = probability("r", from_odds(odds), r"\frac{o}{1 + o}")
     winner = choice(r"\text{kind}", decide(ratio, ">", 1, "A", "B"))
     p.let(x=x, t=t)
