@@ -1,0 +1,41 @@
+"""Data that is printed above the first part that uses it."""
+
+from mlrd_author.authoring import Script, given
+from mlrd_solvers.genetic.chromosomes import Gene
+
+from .case import Case
+
+
+def _listed(gene: Gene) -> str:
+    values = list(map(str, gene.values))
+    return r"\{" + ", ".join(values if gene.size <= 4 else [*values[:2], r"\ldots", values[-1]]) + r"\}"
+
+
+@given("encoding")
+def encoding_given(case: Case, p: Script) -> None:
+    p.ask(
+        r"""A chromosome has a gene of {bits.0} bits for $x \in @{sets.0:tex}$, then {bits.1} for $y \in @{sets.1:tex}$,
+        then {bits.2} for $z \in @{sets.2:tex}$. Each gene numbers its values from 0 in ordinary binary; any higher
+        number has no value.""",
+        bits=[gene.bits for gene in case.encoding.genes],
+        sets=list(map(_listed, case.encoding.genes)),
+    )
+
+
+@given("limit", needs=["encoding"])
+def limit_given(case: Case, p: Script) -> None:
+    p.ask(r"A chromosome is *valid* if each gene has a value and $xy \le @limit$, since {limit_reason}.")
+
+
+@given("costs")
+def costs_given(case: Case, p: Script) -> None:
+    p.ask(
+        "One generation has $N = @n$ members, A to {last}, whose values of $t$ are {results}.",
+        results=list(case.costs.values()),
+    )
+
+
+@given("fitness", needs=["costs"])
+def fitness_given(case: Case, p: Script) -> None:
+    p.ask("The fitnesses of A to {last}, $f = @scale / t$, are {values}.", values=list(case.fitness.values()))
+    p.supply(*case.fitness.values())

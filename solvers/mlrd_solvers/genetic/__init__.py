@@ -1,0 +1,1 @@
+"""Genetic algorithms: chromosomes, selection, and the cost of a search."""
