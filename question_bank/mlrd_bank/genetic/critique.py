@@ -144,7 +144,7 @@ def lost_diversity(case: Case, p: Script) -> None:
     )
     p.ask("{Owner} turns mutation off, leaving selection and one-point crossover at any position. The population is")
     p.display(
-        r"`{a}`,$\quad$`{b}`,$\quad$`{c}`,$\quad$`{d}`.", **dict(zip("abcd", map(case.spaced, population), strict=True))
+        r"`{a}`, $\;$ `{b}`, $\;$ `{c}`, $\;$ `{d}`.", **dict(zip("abcd", map(case.spaced, population), strict=True))
     )
     p.ask(
         """How many different bit strings, these included, could ever appear from now on? Which values of $x$
@@ -220,7 +220,9 @@ def invalid_offspring(case: Case, p: Script) -> None:
         for remedy, _ in remedies:
             p.point("A remedy: {remedy}.", remedy=p.say(remedy))
         return
-    p.point("Any one remedy: {options:or}.", options=[p.say(remedy) for remedy, _ in remedies])
+    p.point(
+        "Any one remedy: {options.0}; {options.1}; or {options.2}.", options=[p.say(remedy) for remedy, _ in remedies]
+    )
     if p.marks == 5:
         p.point(
             "Its drawback: the first {costs.0}, the second {costs.1}, and the third {costs.2}.",

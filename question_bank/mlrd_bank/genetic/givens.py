@@ -7,15 +7,16 @@ from .case import Case
 
 
 def _listed(gene: Gene) -> str:
+    """Three values come before the dots, since 16, 32, …, 128 could be doubling."""
     values = list(map(str, gene.values))
-    return r"\{" + ", ".join(values if gene.size <= 4 else [*values[:2], r"\ldots", values[-1]]) + r"\}"
+    return r"\{" + ", ".join(values if gene.size <= 5 else [*values[:3], r"\ldots", values[-1]]) + r"\}"
 
 
 @given("encoding")
 def encoding_given(case: Case, p: Script) -> None:
     p.ask(
         r"""A chromosome has a gene of {bits.0} bits for $x \in @{sets.0:tex}$, then {bits.1} for $y \in @{sets.1:tex}$,
-        then {bits.2} for $z \in @{sets.2:tex}$. Each gene numbers its values from 0 in ordinary binary; any higher
+        then {bits.2} for $z \in @{sets.2:tex}$. Each gene numbers its values from 0 in ordinary binary; a spare
         number has no value.""",
         bits=[gene.bits for gene in case.encoding.genes],
         sets=list(map(_listed, case.encoding.genes)),

@@ -107,4 +107,4 @@ def roles(case: Case, p: Script) -> None:
         p.point("Selection makes members with low $t$ likelier to be parents, so trials gather in promising regions.")
     p.point("Crossover combines parts of two parents, such as a good $x$ from one and a good $z$ from the other.")
     p.point("Mutation makes small random changes, and so can bring in bits that no member has.")
-    p.point("Crossover exploits what the population holds, while mutation explores; neither looks at $t$.")
+    p.point("Crossover exploits what the population already holds, while mutation keeps it diverse.")
