@@ -13,7 +13,7 @@ from .case import Case
 from .figures import chart
 
 
-@part("reinforcement.value-iteration", CALCULATE, marks=(4, 6), needs=["map"], excludes=["start-value"], weight=2)
+@part("reinforcement.value-iteration", CALCULATE, marks=(4, 6), needs=["map"], excludes=["start-value"], weight=1.5)
 def value_sweeps(case: Case, p: Script) -> None:
     model, rounds = case.world.model, p.marks // 2
     found = sweeps(model, rounds)
@@ -128,7 +128,9 @@ def q_against_sarsa(case: Case, p: Script) -> None:
     p.point("Q-learning is off-policy: it learns the value of acting greedily, whatever {agent} does next.")
 
 
-@part("reinforcement.traces", CALCULATE, marks=6, needs=["estimates"], excludes=["td_updates", "forward_view"])
+@part(
+    "reinforcement.traces", CALCULATE, marks=6, needs=["estimates"], excludes=["td_updates", "forward_view"], weight=1.6
+)
 def backward_view(case: Case, p: Script) -> None:
     moves, decay = case.moves, quiet(case.gamma * case.lam)
     errors = td_errors(moves, case.v, case.gamma)

@@ -88,6 +88,7 @@ class Case:
     alpha: Node
     epsilon: Node
     lam: Node
+    on_grid: bool
 
     @cached_property
     def gamma(self) -> Node:

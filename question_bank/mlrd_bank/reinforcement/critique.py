@@ -17,8 +17,7 @@ def hidden_state(case: Case, p: Script) -> None:
         levels=levels,
     )
     p.explain("Each state–action pair of the map needs an entry for every level.")
-    if not p.earlier("define_process"):
-        p.work(case.pairs)
+    p.work(case.pairs)
     p.answer(entries, marks=1, asks="the number of entries in the table")
     p.slip(entries, len(case.world.exits) * levels, "counted states, where state–action pairs are needed")
     p.point("The Markov property fails: the next state and reward should depend only on the current state and action.")
@@ -54,13 +53,11 @@ def gamed_reward(case: Case, p: Script) -> None:
     if loop > prize:
         p.point("{Agent} maximises the reward as written, not what {owner} meant: {farce}.")
     else:
-        p.point("Shuttling loses only narrowly. With a reward above {even}, {agent} would exploit it: {farce}.")
-    p.point(
-        "The flaw is that the bonus can be collected again and again, whereas T pays {prize} once and ends the run."
-    )
+        p.point("Shuttling loses here, but any reward above {even} makes it win for {agent}: {farce}.")
+    p.point("The danger is that the bonus can be collected repeatedly, whereas T pays {prize} once and ends the run.")
     p.point("Pay it on the first visit only. The state must then record whether it has been paid.")
     p.point(r"A bonus of the form $\gamma\Phi(s') - \Phi(s)$ guides learning without changing the optimal policy.")
-    p.point(r"The nearer $\gamma$ is to 1, the smaller the profit a lap that makes an endless loop attractive.")
+    p.point(r"As $\gamma$ nears 1, any loop that makes a profit, however small, comes to beat finishing.")
 
 
 @part("reinforcement.exploration", CRITIQUE, marks=(4, 5), needs=["q-table", "episode", "epsilon"])
@@ -73,7 +70,7 @@ def why_explore(case: Case, p: Script) -> None:
         this, and suggest something better.""")
     for move, chance in zip(case.moves, chances, strict=False):
         kind = "greedy" if greedy[move.state] == move.action else "not greedy"
-        p.line("{move.action} from {move.state} is {kind}: $@{c:working} = @c$", move=move, kind=kind, c=chance)
+        p.line("Going {move.action} from {move.state} is {kind}: $@{c:working} = @c$", move=move, kind=kind, c=chance)
     p.answer(found, marks=2, asks="the probability of the first three moves")
     others = (
         1 - case.epsilon if greedy[move.state] == move.action else case.epsilon / (len(case.q[move.state]) - 1)
@@ -91,11 +88,13 @@ def why_explore(case: Case, p: Script) -> None:
     p.point("Or start from optimistic estimates, so that even a greedy agent is drawn to untried moves.")
 
 
-@part("reinforcement.q-learning", CRITIQUE, marks=(4, 5, 6), needs=["map", "epsilon"], weight=2)
+@part("reinforcement.q-learning", CRITIQUE, marks=(4, 5, 6), needs=["map", "epsilon"], weight=1.4)
 def near_the_edge(case: Case, p: Script) -> None:
     exits = case.world.exits
     state = p.data.pick([state for state, ways in exits.items() if HAZARD in ways.values()])
-    visits, moves = p.data.pick((5, 8, 10, 12, 15, 20)), len(exits[state])
+    moves = len(exits[state])
+    # About as many visits as it takes to have one accident, so that the answer is not close to 0 or 1.
+    visits = max(3, int(moves / case.epsilon * p.data.integer(5, 12) / 10))
     once = probability("p", case.epsilon / moves)
     ever = probability(r"P(\text{at least once})", 1 - (1 - once) ** visits, f"1 - (1 - p)^{{{visits}}}")
     p.let(state=state, visits=visits, moves=moves)

@@ -76,8 +76,8 @@ def wear_and_repair(case: Case, p: Script) -> None:
     fresh = step(f"V({tex(good)})", (high + gamma * quiet(1 - lasts) * tired) / (1 - gamma * lasts))
     mend = step(q_symbol(worn, case.scenario.remedy), -price + gamma * fresh)
     p.let(good=good, worn=worn, high=high, low=low, lasts=lasts, fails=1 - lasts)
-    p.ask(r"""{wearing} is either {good} or {worn}. A separate process with the same $\gamma$ models its
-        upkeep. Arrows show action: probability, reward.""")
+    p.ask(r"""{wearing} is either {good} or {worn}. Its upkeep is a decision process of its own, also discounted
+        by $\gamma$. Arrows show action: probability, reward.""")
     p.show(wear_diagram(case.scenario, lasts, high, low, price))
     p.ask(
         """Find the value $V$ of each state under the policy of always working. Find $Q(@worn, @remedy)$ under that
@@ -113,13 +113,17 @@ def forward_view(case: Case, p: Script) -> None:
     for n, found in enumerate(returns[:-1], 1):
         rewards = discounted([move.reward for move in case.moves[:n]], case.gamma)
         p.slip(found, rewards, "left out the estimate of the square reached")
-        p.slip(found, rewards + case.gamma ** (n - 1) * case.v[case.stops[n]], "discounted the estimate once too few")
+        p.slip(
+            found,
+            rewards + case.gamma ** (n - 1) * case.v[case.stops[n]],
+            "discounted the estimate by one move too few",
+        )
     p.answer(blend, marks=1, asks="the λ-return")
     p.slip(blend, (1 - lam) * discounted(returns, lam), r"multiplied the last term by $1 - \lambda$ too")
     p.point(r"$\lambda = 0$ gives the target of TD(0), and $\lambda = 1$ the Monte Carlo return.")
     p.point(r"A larger $\lambda$ relies less on the estimates and more on one run: less bias, more variance.")
     p.point(
-        r"Each square keeps a trace, raised on a visit and decayed by $\gamma\lambda$; each error updates it pro rata."
+        r"Each square keeps a trace, raised on a visit and decayed by $\gamma\lambda$; errors update it in proportion."
     )
     p.point("Traces need no view of the future, so {agent} can learn as it moves. Applied at the end, the two agree.")
 
@@ -149,7 +153,7 @@ def expected_sarsa(case: Case, p: Script) -> None:
         high=max(row.values()),
     )
     p.point("The lower variance allows a larger learning rate, for the price of a sum over the moves.")
-    p.point("Unlike Q-learning, it still allows for exploration, and so stays wary of {hazard}.")
+    p.point("Unlike Q-learning, it still allows for exploration, and so stays wary of the squares next to X.")
     p.point(r"With $\varepsilon = 0$ in the expectation, $\bar{Q}$ is the maximum, and the method is Q-learning.")
 
 

@@ -8,8 +8,9 @@ from .draw import draw
 
 
 def stem(case: Case, p: Script) -> None:
-    p.ask(r"""{story} {Agent} moves on a grid of lettered squares. An episode ends when it enters T
-        ({goal}) or X ({hazard}), which both have value 0. The discount factor is $\gamma = @gamma$.""")
+    grid = """{Agent} moves on a grid of lettered squares. An episode ends when it enters T ({goal}) or X ({hazard}),
+        which both have value 0. """
+    p.ask("{story} " + grid * case.on_grid + r"The discount factor is $\gamma = @gamma$.")
 
 
 FAMILY = Family(

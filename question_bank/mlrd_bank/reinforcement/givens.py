@@ -34,14 +34,14 @@ def episode_given(case: Case, p: Script) -> None:
 def estimates_given(case: Case, p: Script) -> None:
     held = [p.say("$V(@state) = @value$", state=state, value=value) for state, value in case.v.items()]
     p.ask(
-        "Before this episode, the value estimates are {held}. Start each part from these.",
+        "Before this episode, the value estimates are {held}. Each part starts afresh from these.",
         held=held,
     )
 
 
 @given("q-table")
 def q_table_given(case: Case, p: Script) -> None:
-    p.ask("""Start each part below from these estimates $Q(s, a)$. A dash marks an unavailable move.""")
+    p.ask("""Each part starts afresh from these estimates $Q(s, a)$. A dash means no such move.""")
     rows = [[state, *(row.get(way, "–") for way in COMPASS)] for state, row in case.q.items()]
     p.show(table(["Square", *COMPASS], rows))
 

@@ -8,16 +8,21 @@ from mlrd_solvers.working import maximum, mean, probability, step, tex, total
 from .case import ENDS, Case
 
 
-@part("reinforcement.mdp", SETUP, marks=(3, 4), needs=["map"], weight=0.8)
+@part("reinforcement.mdp", SETUP, marks=(3, 4), needs=["map"], weight=0.55)
 def define_process(case: Case, p: Script) -> None:
     exits = case.world.exits
-    state = p.data.pick(list(exits))
+    state = p.data.pick([state for state in exits if len(exits[state]) > 1])
     way, to = p.data.pick(list(exits[state].items()))
-    p.ask("""Describe this task as a Markov decision process, and say what a policy is. How many state–action pairs
-        are there?""")
-    p.explain("Counting the moves available in {squares}:", squares=list(exits))
-    p.answer(case.pairs, marks=1, asks="the number of state–action pairs")
-    p.slip(case.pairs, 4 * len(exits), "allowed four moves in every square")
+    p.ask(
+        """Describe this task as a Markov decision process, and say what a policy is. What is the expected reward of one
+        move from {state} under the uniformly random policy?""",
+        state=state,
+    )
+    rewards = [case.world.rewards[square] for square in exits[state].values()]
+    expected = step("E[r]", mean(rewards))
+    p.explain("The moves into {squares} are equally likely.", squares=list(exits[state].values()))
+    p.answer(expected, marks=1, asks="the expected reward of one move")
+    p.slip(expected, total(rewards) / 4, "divided by four, where fewer moves are available")
     p.let(state=state, way=way, to=to, reward=case.world.rewards[to], n=len(case.world.names))
     p.point("The states are the {n:words} lettered squares, of which T and X are terminal. The actions are the moves.")
     p.point(r"""The transitions $P(s' \mid s, a)$ depend only on the current square and move. Here each is 0 or 1:
@@ -44,7 +49,14 @@ def episode_return(case: Case, p: Script) -> None:
         )
 
 
-@part("reinforcement.value-iteration", SETUP, marks=(3, 4), needs=["map"], excludes=["value_sweeps", "start-value"])
+@part(
+    "reinforcement.value-iteration",
+    SETUP,
+    marks=(3, 4),
+    needs=["map"],
+    excludes=["value_sweeps", "start-value"],
+    weight=2,
+)
 def bellman_backup(case: Case, p: Script) -> None:
     world = case.world
     inner = {s: sorted(to for to in ways.values() if to not in ENDS) for s, ways in world.exits.items()}
@@ -70,7 +82,14 @@ def bellman_backup(case: Case, p: Script) -> None:
     p.point("$V^*(s)$ is defined as the greatest expected return from $s$.")
 
 
-@part("reinforcement.exploration", SETUP, marks=(2, 3), needs=["q-table", "epsilon"], excludes=["expected_sarsa"])
+@part(
+    "reinforcement.exploration",
+    SETUP,
+    marks=(2, 3),
+    needs=["q-table", "epsilon"],
+    excludes=["expected_sarsa"],
+    weight=1.5,
+)
 def action_chances(case: Case, p: Script) -> None:
     state = case.stops[1]
     row, epsilon = case.q[state], case.epsilon

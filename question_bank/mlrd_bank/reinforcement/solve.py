@@ -30,6 +30,7 @@ from . import workings
 
 MOST_STATES, MOST_MOVES, MOST_ACTIONS, MOST_SWEEPS = 100, 1000, 50, 5
 _MOST_BITS = 1100  # States times the bits of a common denominator, which sets the cost of an exact solve.
+_MOST_EPISODE_BITS = 20_000  # Each update lengthens the exact estimates by the digits of alpha and gamma.
 _BLANKS = ("", "-", "–")
 _TABLE_ROWS, _WORKED_STATES, _DRAWN_ROWS, _DRAWN_COLUMNS = 24, 6, 10, 7
 
@@ -67,9 +68,14 @@ def _solved(p: Script, model: Model, count: int) -> Optimum:
     p.line(r"$V_k(s) = \max_a\,(R(s, a) + \gamma \sum_{s'} P(s' \mid s, a)\, V_{k-1}(s'))$")
     if len(model.actions) <= _WORKED_STATES:
         p.work(*(value for latest in first[:2] for value in latest.values()))
-    p.explain("Its limit $V^*$ is found exactly, by policy iteration. Sweeps are shown to three significant figures.")
+    p.explain(
+        "Its limit $V^*$ is found exactly, by policy iteration. Long values are shown to three significant figures."
+    )
     shown = list(model.actions)[:_TABLE_ROWS]
-    rows = [[s, *(_short(v[s]) for v in first), dec(best.values[s]), ", ".join(best.best[s][:4])] for s in shown]
+    rows = [
+        [s, *(_short(v[s]) for v in first), say("{v:dec}", v=best.values[s]), ", ".join(best.best[s][:4])]
+        for s in shown
+    ]
     p.exhibit(table(["State", *(maths(f"V_{k + 1}") for k in range(count)), maths("V^*"), "Best moves"], rows))
     if len(shown) < len(model.actions):
         p.explain("The table stops at {n} states. The JSON output has them all.", n=len(shown))
@@ -113,7 +119,7 @@ def _grid(data: Process, p: Script) -> Results:
     if height <= _DRAWN_ROWS and width <= _DRAWN_COLUMNS:
         for values, arrows, caption in ((best.values, best.best, "Optimal"), (uniform, {}, "Uniform random")):
             squares = {c: Square("", _short(values[s]), arrows.get(s, ()), s in ends) for c, s in names.items()}
-            p.exhibit(GridWorld(height, width, squares, f"{caption} policy: values to three significant figures"))
+            p.exhibit(GridWorld(height, width, squares, f"{caption} policy"))
 
     def laid(values: Mapping[str, Any]) -> list[list[Any]]:
         return [[values.get(names.get((row, column), "")) for column in range(width)] for row in range(height)]
@@ -247,6 +253,8 @@ def td_learning(data: Episode, p: Script) -> Results:
     unused = "q" if data.algorithm == "td0" else "v"
     check(getattr(data, unused) is None, unused, f"is not used by the algorithm {data.algorithm}")
     moves, alpha, gamma, initial = _moves(data), dec(data.alpha), dec(data.gamma), dec(data.initial or 0)
+    bits = (data.alpha.denominator * data.gamma.denominator).bit_length() * len(moves)
+    check(bits <= _MOST_EPISODE_BITS, "alpha", "with this many moves, give it and gamma fewer digits")
     states = list(dict.fromkeys(data.states[: -1 if data.terminal else None]))
     final: dict[str, Any]
     if data.algorithm == "td0":
