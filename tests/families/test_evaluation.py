@@ -113,6 +113,22 @@ def test_sign_test_verdicts_and_winners_vary_and_the_tables_agree(difficulty):
         assert {int(system.tp + system.fn) for system in case.systems} == {case.positives}
 
 
+def test_a_one_tailed_p_value_follows_the_prediction_even_when_it_fails():
+    cases = [case for case, _ in drawn("sign-test", "signs", 120, "hard") if case.tails == 1]
+    assert {case.predicted == case.leader for case in cases} == {True, False}
+    for case in cases:
+        plus, minus, ties = map(int, case.signs)
+        half = -(-ties // 2)
+        wins = (plus if case.predicted == "A" else minus) + half
+        expected = stats.binomtest(wins, plus + minus + 2 * half, alternative="greater").pvalue
+        assert float(case.p) == pytest.approx(expected)
+
+
+def test_a_significant_sign_test_is_seldom_a_clean_sweep():
+    cases = [case for case, _ in drawn("sign-test", "signs") if case.p <= case.level]
+    assert sum(0 in map(int, case.signs) for case in cases) < len(cases) / 4
+
+
 @pytest.mark.parametrize(
     ("skill", "part"),
     [

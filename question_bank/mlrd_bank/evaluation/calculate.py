@@ -15,8 +15,8 @@ from .workings import list_extremes, tails_plot, verdict
 _SIGNIFICANT = "whether the result is significant"
 
 
-def each_system(what: str) -> list[str]:
-    return [f"System {system}'s {what}" for system in SYSTEMS]
+def each_system(what: str, systems: tuple[str, str] = SYSTEMS) -> list[str]:
+    return [f"System {system}'s {what}" for system in systems]
 
 
 def answer_accuracies(case: Case, p: Script, marks: int) -> None:
@@ -72,15 +72,18 @@ def scores_and_accuracy(case: Case, p: Script) -> None:
 def _sign_slips(case: Case, p: Script) -> None:
     test, (plus, minus, ties) = case.test, case.signs
     dropped = sign_test(plus, minus, ties, "drop")
-    lumped = minimum([plus, minus]) + ties
+    lumped, failed = minimum([plus, minus]) + ties, case.predicted != case.leader
     slips: list[tuple[str, bool, Node, Node]] = [("dropped the ties", True, dropped.n, dropped.k)]
     if int(ties) % 2:
         fixed = sign_test(plus, minus, ties, "fixed-n")
         slips.append(("kept $n$ fixed, and rounded up for the winner only", True, fixed.n, fixed.k))
     slips.append(("added all of the ties to $k$", False, test.n, lumped))
     for why, convention, n, k in slips:
-        for answer, wrong in ((test.n, n), (test.k, k), (case.p, minimum([1, case.tails * lower_tail(n, k)]))):
+        tail = 1 - lower_tail(n, k - 1) if failed else lower_tail(n, k)
+        for answer, wrong in ((test.n, n), (test.k, k), (case.p, minimum([1, case.tails * tail]))):
             p.slip(answer, wrong, why, convention=convention)
+    if failed:
+        p.slip(case.p, lower_tail(test.n, test.k), "taken the tail that favours {leader}, against the prediction")
     p.slip(case.p, (3 - case.tails) * lower_tail(test.n, test.k), "used the wrong number of tails")
     p.slip(case.p, case.tails * choose(test.n, test.k) / 2**test.n, "used $P(X = k)$ alone, not the whole tail")
 
@@ -91,20 +94,26 @@ def _run_sign_test(case: Case, p: Script, marks: int) -> None:
     asks = ["the number of trials, $n$", "the smaller count, $k$"]
     p.answer(test.n, test.k, marks=1 if marks == 4 else 2, asks=asks)
     p.explain(r"Under the null hypothesis a system's count is $X \sim \mathrm{Bin}(n, \frac{1}{2})$.")
+    failed = case.predicted != case.leader
+    if failed:
+        p.explain(r"""The result goes against the prediction: the smaller count is {predicted}'s. The $p$-value is the
+            chance that {predicted} does at least this well, $P(X \ge k)$.""")
     p.answer(case.p, marks=3 if marks == 6 else 2, asks="the $p$-value")
-    p.exhibit(tails_plot(p, test, case.tails))
+    p.exhibit(tails_plot(p, test, case.tails, upwards=failed))
     p.answer(significant, marks=1, asks=_SIGNIFICANT)
     if case.p <= case.level:
         p.explain("The null hypothesis is rejected: the evidence is that {leader} is better.")
+    elif failed:
+        p.explain("The null hypothesis is not rejected. The direction may not be changed once the data has been seen.")
     else:
         p.explain("The null hypothesis is not rejected. That does not show the systems to be equally good.")
     _sign_slips(case, p)
 
 
 def _sign_prompt(case: Case) -> str:
-    aim = "{Owner} had predicted that {leader} is better. " * (case.tails == 1)
+    aim = "Before seeing any results, {owner} predicted that {predicted} would be better. " * (case.tails == 1)
     return f"""{aim}Carry out a {{tailed}} sign test on {{counts}}, giving {tie_rule(case)}. State the number of
-        trials $n$, the smaller count $k$ after sharing, and the $p$-value. Is it significant at the
+        trials $n$, the smaller count $k$ after sharing, and the $p$-value. Is the result significant at the
         {{level:%}} level?"""
 
 
@@ -124,8 +133,9 @@ def sign_test_on_counts(case: Case, p: Script) -> None:
     weight=1.5,
 )
 def sign_test_in_full(case: Case, p: Script) -> None:
-    opening = "State the null hypothesis of a sign test over the {groups}. Count A's wins, B's wins and the ties. "
-    p.ask(opening + _sign_prompt(case), counts="these counts")
+    p.ask("""A sign test is to have one trial for each {group}. State its null hypothesis, and count A's wins, B's wins
+        and the ties.""")
+    p.ask(_sign_prompt(case), counts="these counts")
     count_signs(case, p, 1)
     _run_sign_test(case, p, p.marks - 2)
     null_points(p)
@@ -168,14 +178,17 @@ def permutation(case: Case, p: Script) -> None:
     side: Alternative = "greater" if tails == 1 else "two-sided"
     extreme, p_value = test.extreme[side], test.p[side]
     p.let(order=order, reach="at least as large" if tails == 1 else "at least as far from zero")
-    prompt = (
-        ("{Owner} had predicted that {leader} is better. Run a one-tailed" if tails == 1 else "Run a two-tailed")
-        + r""" paired permutation test. Give the mean difference $\bar{d}$ ({order.0} minus {order.1}, in percentage
-        points); the number $s$ of the $2^{@fold_count}$ arrangements of scores within folds, the real one included,
-        whose mean is {reach} as $\bar{d}$; and the $p$-value. Is it significant at the 5% level?"""
+    aim = "Before seeing any results, {owner} predicted that {leader} would be better. " * (tails == 1)
+    p.ask(
+        aim + "A paired permutation test considers all $2^{@fold_count}$ ways to swap, or not, each fold's two scores."
     )
-    further = " Give one advantage of this test over a sign test, and one reason to doubt its result here."
-    p.ask(prompt + further * (p.marks >= 6))
+    calculation = r"""Find the observed mean difference $\bar{d}$ ({order.0} minus {order.1}, in percentage points), and
+        the number $s$ of these arrangements, the observed one included, whose mean difference is {reach} as
+        $\bar{d}$. Hence find the {sides:words}-tailed $p$-value. Is the result significant at the 5% level?"""
+    if p.marks >= 6:
+        p.subpart(calculation, marks=p.marks - 2, sides=tails)
+    else:
+        p.ask(calculation, sides=tails)
     p.exhibit(table(["Fold", *range(1, case.fold_count + 1)], [["difference", *differences]]))
     p.answer(test.mean_difference, marks=1, asks="the mean difference")
     listed = list_extremes(p, test, "Folds", both_tails=tails == 2)
@@ -190,13 +203,15 @@ def permutation(case: Case, p: Script) -> None:
         p.slip(p_value, num(wrong) / test.arrangements, why)
     p.effort(case.fold_count + 2 * listed)
     if p.marks >= 6:
+        p.subpart("Give one advantage of this test over a sign test, and one reason to doubt its result here.", marks=2)
+        p.explain("One mark is for an advantage, and one for a doubt.")
         p.point(
-            "Advantage: it uses the sizes of the differences, which run from {low} to {high}, so it has more power.",
+            "Advantage: it uses the sizes of the differences, here from {low} to {high}, so usually has more power.",
             low=min(map(abs, test.differences)),
             high=max(map(abs, test.differences)),
         )
         p.point("Doubt: the folds' training sets overlap, so the differences are not independent, as the test assumes.")
         p.point(
-            "Or doubt: with only {arrangements} arrangements, a small change on one fold can move $p$ a long way.",
+            "Doubt: with only {arrangements} arrangements, a small change on one fold can move $p$ a long way.",
             arrangements=test.arrangements,
         )

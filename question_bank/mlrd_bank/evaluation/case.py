@@ -6,7 +6,7 @@ from typing import Literal
 
 from mlrd_author.authoring import Scenario
 from mlrd_solvers.evaluation.metrics import FN, FP, TN, TP, Outcomes
-from mlrd_solvers.evaluation.sign import SignTest, sign_test, tally
+from mlrd_solvers.evaluation.sign import SignTest, predicted_p, sign_test, tally
 from mlrd_solvers.working import Node, Step, count, num
 
 SYSTEMS = ("A", "B")
@@ -41,12 +41,14 @@ class Case:
     """One test set, seen by group and by class: each system's errors add up to the same total either way.
 
     A pair holds System A's figure and then System B's. `leader` wins on more groups, and on more folds.
+    `predicted` is the system that a one-tailed sign test expects to win, which need not be the leader.
     """
 
     scenario: Task
     size: int
     positives: int
     leader: str
+    predicted: str
     group_errors: Rows
     misses: Pair
     tails: int
@@ -97,9 +99,12 @@ class Case:
     def test(self) -> SignTest:
         return sign_test(*self.signs)
 
-    @property
+    @cached_property
     def p(self) -> Step:
-        return self.test.p(self.tails)
+        if self.tails == 2:
+            return self.test.two_tailed
+        plus, minus, _ = self.signs
+        return predicted_p(self.test, *((plus, minus) if self.predicted == "A" else (minus, plus)))
 
     @property
     def tailed(self) -> str:

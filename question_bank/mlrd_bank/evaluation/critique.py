@@ -41,8 +41,8 @@ _STEPS = (
         "tune on the development set, and use the test set once",
     ),
     (
-        "The system was retrained on the first two sets, and scored on the third.",
-        "The system was retrained on all three sets, and scored on the third.",
+        "The system was retrained on the training and development sets, and scored on the test set.",
+        "The system was retrained on all the labelled {items}, and scored on the test set.",
         "the system was scored on {items} that it was trained on, which rewards memorising them",
         "keep the test set out of all training",
     ),
@@ -67,7 +67,7 @@ def baseline(case: Case, p: Script) -> None:
     p.answer(majority, marks=1, asks="the baseline's accuracy")
     p.slip(majority, num("0.5"), "used a baseline that guesses at random")
     p.answer(name_set(r"\text{beaten}", beaten, SYSTEMS), marks=1, asks="the systems that the baseline beats")
-    p.subpart("Why is accuracy a poor guide here, and what is better?", marks=p.marks - 3)
+    p.subpart("Explain why accuracy is a poor guide here, and suggest a better measure.", marks=p.marks - 3)
     p.point(
         "Only {share:%} of the {items} are {positive}, so accuracy mostly measures success on the {negative} ones.",
         share=num(case.positives) / case.size,
@@ -92,20 +92,20 @@ def leak(case: Case, p: Script) -> None:
     leaks = sorted(p.data.sample(range(len(_STEPS)), 2))
     p.let(kept=p.data.integer(3, 18) * 5, tried=p.data.integer(6, 12))
     p.ask(
-        """A supplier claims that a third system is {claim}% accurate on unseen {groups}, having tried it on many
-        {items} from each of several {groups} as follows.""",
+        """A supplier claims that a third system is {claim}% accurate on {items} from unseen {groups}. The claim rests
+        on this experiment, which used many {items} from each of several {groups}.""",
         claim=dec(Fraction(p.data.integer(975, 997), 10)),
     )
     for index, step in enumerate(_STEPS):
         p.bullet(f"*Step {index + 1}.* {step[index in leaks]}")
-    p.ask("Which two steps inflate the estimate? Explain why, and mend each.")
+    p.ask("Which two steps inflate the estimate? Explain why each does so, and how to correct it.")
     numbers = [str(index + 1) for index in range(len(_STEPS))]
     faulty = name_set(r"\text{faulty steps}", [numbers[index] for index in leaks], numbers)
     p.answer(faulty, marks=1, asks="the numbers of the two faulty steps")
     for index in leaks:
         _, _, why, remedy = _STEPS[index]
         p.point(f"In step {index + 1}, {why}.")
-        p.point(f"To mend step {index + 1}, {remedy}.")
+        p.point(f"To correct step {index + 1}, {remedy}.")
     p.point("The supplier's test set is now spent: an honest figure needs fresh {items}, such as {owner}'s own.")
 
 
@@ -119,8 +119,8 @@ def dropped_ties(case: Case, p: Script) -> None:
     }
     p.ask("A colleague says that ties carry no information, and repeats the {tailed} sign test without them.")
     p.subpart(
-        """Calculate the colleague's $p$-value. Comparing it with {shared}, at which of the levels 1%, 5% and 10% do
-        the two tests reach different verdicts?""",
+        """Calculate the colleague's $p$-value. Compare it with {shared}: at which of the significance levels 1%, 5%
+        and 10% do the two tests reach different verdicts?""",
         marks=3,
         shared=p.source("p_value", "$p$-value"),
     )
@@ -132,7 +132,8 @@ def dropped_ties(case: Case, p: Script) -> None:
     p.answer(
         name_set(r"\text{levels}", members(turned), LEVELS), marks=1, asks="the levels at which the verdicts differ"
     )
-    p.subpart("How should ties be treated here, and why?", marks=p.marks - 3)
+    p.subpart("Is the colleague right to discard the ties? Justify your answer.", marks=p.marks - 3)
+    p.explain("Either view can earn the marks, if it is argued.")
     p.point(
         "A tie is evidence that the systems are alike; dropping ties ignores {ties} of the {group_count} {groups}.",
         ties=case.signs[2],
@@ -140,24 +141,27 @@ def dropped_ties(case: Case, p: Script) -> None:
     p.point(
         "Sharing them is the cautious course: the same lead is spread over more trials, so Type~1 errors are rarer."
     )
-    p.point("Dropping them asks only who wins when the systems differ. That has more power, but hides how often.")
+    p.point("Dropping them asks only who wins when the systems differ. That is valid, but hides how often they do.")
     p.point("The rule must be fixed beforehand: choosing the one that gives significance invalidates the test.")
 
 
 @part("evaluation.sign-test", CRITIQUE, marks=(4, 5), needs=["p_value"], excludes=[*FOLDS, *SCORES], weight=2)
 def misread_p(case: Case, p: Script) -> None:
     p.ask("Say what is wrong with each of these remarks on the sign test.")
-    p.subpart('"The $p$-value is the probability that the two systems are equally good."', marks=p.marks - 3)
-    p.point("It is computed by assuming that they are equally good, so it cannot be the probability of that.")
-    p.point("It is the chance, on that assumption, of a split at least as uneven as the one seen: here {p:sf}.")
+    p.subpart('"The $p$-value is the probability that the null hypothesis is true."', marks=p.marks - 3)
+    p.point("It is computed by assuming the null hypothesis, so it cannot be the probability of that hypothesis.")
+    p.point(
+        "It is the chance, if the systems are equally good, of a split at least as {far} as the one seen: {p:sf}.",
+        far="uneven" if case.tails == 2 else f"favourable to {case.predicted}",
+    )
     p.point("The probability of the hypothesis would need a prior, which the test does not have.")
     if p.shape.chance():
         p.subpart('"No significant difference means that either system will do."', marks=1)
         p.point("Failing to reject the null hypothesis does not establish it.")
-        p.point("With only {group_count} trials the test has little power, so a real difference is easily missed.")
+        p.point("With only {group_count} {groups} the test has little power, so a real difference is easily missed.")
     else:
         p.subpart('"A significant result means that the winner is much better."', marks=1)
-        p.point("Significance is not size: the test ignores the margin on each {group}.")
+        p.point("Significance is not size: the test ignores the margin of each win.")
         p.point("With enough {groups}, a difference too small to matter becomes significant.")
     p.point("The test counts all errors alike, though a miss means that {miss}, and a false alarm that {false_alarm}.")
     p.subpart('"Each of the {size} {items} should have been a separate trial."', marks=2)
@@ -177,9 +181,9 @@ def many_tries(case: Case, p: Script) -> None:
         is compared with the original on the test set, at the level $\alpha = 0.05$. The student reports only the best,
         which has $p = @best$.""")
     p.subpart(
-        r"""If no variant really differs, and the tests are independent with Type~1 rate $\alpha$, how likely is at
-        least one significant result? Is the reported one significant if $\alpha$ is divided equally among the
-        tests?""",
+        r"""Suppose that no variant really differs, so that each test, independently, is significant with probability
+        $\alpha$. Find the probability that at least one is. Does the reported result remain significant if $\alpha$ is
+        divided equally among the $m$ tests?""",
         marks=2 + (p.marks == 6),
     )
     p.answer(any_false, marks=1 + (p.marks == 6), asks="the probability of at least one significant result")
@@ -211,8 +215,10 @@ def grouped_folds(case: Case, p: Script) -> None:
     p.show(Dealt(dealt))
     p.ask("""When fold {held} is held out, how many of its {items} are from {group:a} seen in training? Why may such
         folds mislead {owner} about new {groups}? Propose better folds, and give a drawback of them.""")
-    p.exhibit(Dealt(dealt, seen, p.say("The shaded {items} share {group:a} with another fold.")))
-    p.answer(count(r"\text{seen in training}", len(seen)), marks=1, asks="the number of such {items}")
+    p.exhibit(Dealt(dealt, seen, p.say("Shaded: held-out {items} whose {group} is also in training.")))
+    p.answer(
+        count(r"\text{seen in training}", len(seen)), marks=1, asks="held-out {items} from {group:a} seen in training"
+    )
     p.exhibit(Dealt(grouped, caption=p.say("The same {items}, with each {group} kept in one fold.")))
     p.point("The held-out {items} are not independent of the training ones: {likeness}.")
     p.point("A system can score well by recognising the {group}, so the estimate is too high for new {groups}.")

@@ -13,6 +13,7 @@ from .case import SYSTEMS, Case, Pair, Rows, Task, fold_tails
 
 LEVELS = {"1%": Fraction(1, 100), "5%": Fraction(1, 20), "10%": Fraction(1, 10)}
 WIDE_F1_GAP = 8  # In hundredths. A reported test calls a gap of this size significant.
+COSTS = range(2, 13)  # What the graver error may cost, where the other costs 1.
 _LONGEST_TAIL, _MOST_LISTED, _TRIES = 5, 8, 2000
 
 
@@ -31,7 +32,8 @@ def _tallies(groups: int, tails: int, level: Fraction, significant: bool, *, odd
             turns = any(dropped <= usual < shared for usual in LEVELS.values())
             if (shared <= level) == significant and (turns or not turning):
                 found.append((losses, ties))
-    return found
+    # A clean sweep gives its verdict away, so it is kept only where nothing else will do.
+    return [(losses, ties) for losses, ties in found if losses] or found
 
 
 def _group_errors(data: Stream, groups: int, losses: int, ties: int) -> Rows:
@@ -61,13 +63,17 @@ def _positives(brief: Brief[Task], errors: Pair, size: int) -> int:
 def _misses(brief: Brief[Task], errors: Pair, positives: int) -> Pair:
     """One system misses fewer and the other raises fewer false alarms, so the choice rests on the need.
 
-    Where the gap in F1 is to be tested, it is as often wide as narrow.
+    Where the gap in F1 is to be tested, it is as often wide as narrow. Where errors are to be priced, the break-even
+    cost lies among those that might be set.
     """
     wide = brief.data.chance()
     for _ in range(_TRIES // 20):
         first, second = (brief.data.integer(3, min(positives * 3 // 5, wrong - 3)) for wrong in errors)
         more_missed, more_false = first - second, (errors[0] - first) - (errors[1] - second)
         if more_missed * more_false >= 0 or min(abs(more_missed), abs(more_false)) < 2:
+            continue
+        grave, slight = (more_missed, more_false)[:: 1 if brief.scenario.priority == "recall" else -1]
+        if brief.wants("costs") and not min(COSTS) * abs(grave) < abs(slight) < max(COSTS) * abs(grave):
             continue
         doubled_hits = 2 * (positives - first), 2 * (positives - second)
         a, b = (Fraction(100 * hits, hits + wrong) for hits, wrong in zip(doubled_hits, errors, strict=True))
@@ -106,12 +112,14 @@ def _fold_scores(brief: Brief[Task], folds: int, accuracy: int) -> Rows:
     if brief.data.chance():
         ahead = [score + gap - sum(gaps) // folds for score, gap in zip(ahead, gaps, strict=True)]
     require(max(ahead) < 100, "accuracies below 100%")
-    return tuple(ahead), tuple(score - gap for score, gap in zip(ahead, gaps, strict=True))
+    behind = [score - gap for score, gap in zip(ahead, gaps, strict=True)]
+    require(min(len(set(ahead)), len(set(behind))) > 1, "accuracies that vary from fold to fold")
+    return tuple(ahead), tuple(behind)
 
 
 def draw(brief: Brief[Task]) -> Case:
     shape, data = brief.shape, brief.data
-    groups = shape.pick(brief.by_difficulty(easy=[11, 12, 13], standard=[12, 13, 14, 15], hard=[15, 16]))
+    groups = shape.pick(brief.by_difficulty(easy=[12, 13, 14], standard=[12, 13, 14, 15], hard=[15, 16]))
     tails = shape.pick(brief.by_difficulty(easy=[2], standard=[2, 2, 1], hard=[2, 1]))
     # A result that is significant at 1% leaves no verdict for dropping the ties to turn.
     strict = brief.difficulty == "hard" and not brief.wants("dropped_ties") and shape.chance(1 / 3)
@@ -123,7 +131,12 @@ def draw(brief: Brief[Task]) -> Case:
     elif brief.difficulty == "hard":
         folds = 6
 
-    tallies = _tallies(groups, tails, level, data.chance(), odd=odd, turning=brief.wants("dropped_ties"))
+    # A prediction fails only where the other system's lead is large, so that the wrong tail gives the wrong verdict.
+    turning = brief.wants("dropped_ties")
+    may_fail = tails == 1 and not turning
+    fails = may_fail and data.chance(1 / 4)
+    large_lead = fails or data.chance(0.6 if may_fail else 0.5)
+    tallies = _tallies(groups, tails, level, large_lead, odd=odd, turning=turning)
     require(tallies, "counts that give the chosen verdict")
     leader = data.pick(SYSTEMS)
 
@@ -139,6 +152,7 @@ def draw(brief: Brief[Task]) -> Case:
         size=size,
         positives=positives,
         leader=leader,
+        predicted=SYSTEMS[leader == "A"] if fails else leader,
         group_errors=group_errors,
         misses=_misses(brief, errors, positives),
         tails=tails,

@@ -10,15 +10,16 @@ from mlrd_solvers.working import argmax, argmin, choice, choose, count, dec, dec
 
 from .calculate import each_system
 from .case import SYSTEMS, Case
-from .draw import WIDE_F1_GAP, three_class_matrix
+from .draw import COSTS, WIDE_F1_GAP, three_class_matrix
 from .threads import FOLDS, SCORES
 from .workings import binomial_plot, counts_table, verdict
 
 # A reported p-value must suit the matrices: the least gap in F1, in hundredths, and a range of p, in thousandths.
 _PLAUSIBLE_P = ((13, (2, 20)), (WIDE_F1_GAP, (10, 44)), (5, (58, 200)), (2, (200, 550)), (0, (550, 900)))
+_NEW_SYSTEMS = ("C", "D")  # Their errors on three classes are unrelated to those of A and B on two.
 
 
-@part("evaluation.design", EXTEND, marks=(4, 5, 6), needs=["matrices"], excludes=FOLDS)
+@part("evaluation.design", EXTEND, marks=(5, 6), needs=["matrices"], excludes=FOLDS)
 def costs(case: Case, p: Script) -> None:
     misses_matter = case.scenario.priority == "recall"
     (grave_a, slight_a), (grave_b, slight_b) = (
@@ -26,39 +27,40 @@ def costs(case: Case, p: Script) -> None:
     )
     even = step("c", (slight_b - slight_a) / (grave_a - grave_b), domain="positive")
     # The cost falls on either side of the break-even point, so that the cheaper system is not always the cautious one.
-    below = [weight for weight in range(2, 13) if even > weight]
-    above = [weight for weight in range(2, 13) if even < weight]
-    require(below and above, "a break-even cost among those that might be set")
+    below = [weight for weight in COSTS if even > weight]
+    above = [weight for weight in COSTS if even < weight]
     weight = p.data.pick(p.data.pick([below, above]))
     cost_a, cost_b = count("C_A", weight * grave_a + slight_a), count("C_B", weight * grave_b + slight_b)
     kinds = ("false negative", "false positive")[:: 1 if misses_matter else -1]
     p.let(weight=weight, grave=kinds[0], slight=kinds[1])
     p.ask("""{Owner} now puts a price on errors: a {grave} costs {weight} units, a {slight} costs 1 unit, and a correct
         decision costs nothing.""")
-    p.subpart("Find each system's cost on the test set. Which is lower?", marks=2)
+    p.subpart("Find the total cost of each system's errors on the test set. Which system is cheaper?", marks=2)
     p.answer(cost_a, cost_b, marks=1, asks=each_system("total cost"))
     for cost, grave, slight in ((cost_a, grave_a, slight_a), (cost_b, grave_b, slight_b)):
         p.slip(cost, grave + weight * slight, "exchanged the costs of the two kinds of error")
     cheaper = choice(r"\text{cheaper}", argmin({"A": cost_a, "B": cost_b}))
     p.answer(cheaper, marks=1, asks="the cheaper system")
-    p.subpart("At what cost $c$ of a {grave} would the totals be equal?", marks=2 - p.marks % 2)
+    p.subpart(
+        "If a {slight} still costs 1 unit, at what cost $c$ of a {grave} would the totals be equal?",
+        marks=2 - p.marks % 2,
+    )
     p.explain(
         "The totals are equal when $@{ga}c + @sa = @{gb}c + @sb$.", ga=grave_a, sa=slight_a, gb=grave_b, sb=slight_b
     )
     p.answer(even, marks=2 - p.marks % 2, asks="the break-even cost $c$")
     p.slip(even, 1 / even, "inverted the ratio")
-    if p.marks > 4:
-        p.subpart(
-            "Each system flags {item:a} when its score passes a threshold. How should they now be compared?", marks=2
-        )
-        p.point(
-            "Tune each system's threshold for least cost on development data, and only then compare on the test set."
-        )
-        p.point(
-            "Expect to {way} the thresholds, accepting more {slight}s in return for fewer {grave}s.",
-            way="lower" if misses_matter else "raise",
-        )
-        p.point("Test the difference in cost, paired by {group}, with a test that uses the sizes of the differences.")
+    p.subpart(
+        """Each system flags {item:a} when its score passes a threshold, which was set with no thought of these costs.
+        Design a fairer comparison of the two systems.""",
+        marks=2,
+    )
+    p.point("Tune each system's threshold for least cost on development data, and only then compare on the test set.")
+    p.point(
+        "Expect to {way} the thresholds, accepting more {slight}s in return for fewer {grave}s.",
+        way="lower" if misses_matter else "raise",
+    )
+    p.point("Test the difference in cost, paired by {group}, with a test that uses the sizes of the differences.")
 
 
 @part("evaluation.metrics", EXTEND, marks=(4, 5), needs=["matrices"], excludes=FOLDS, weight=0.8)
@@ -80,7 +82,7 @@ def f_beta(case: Case, p: Script) -> None:
         unsquared = (1 + beta) * each.precision * each.recall / (beta * each.precision + each.recall)
         p.slip(score, unsquared, r"not squared $\beta$")
     p.answer(choice(r"\text{better}", argmax({"A": a, "B": b})), marks=1, asks=r"the better system by $F_\beta$")
-    further = " Why not use the favoured measure alone?" * (p.marks == 5)
+    further = " Why not simply use $P$ or $R$ alone?" * (p.marks == 5)
     p.subpart(r"Why does this value of $\beta$ suit the task?" + further, marks=p.marks - 3)
     task = case.scenario
     p.point(
@@ -101,7 +103,8 @@ def rarer_class(case: Case, p: Script) -> None:
     p.ask("{move}, where only {prevalence:%} of {items} are {positive}.")
     marks = 2 + (p.marks > 4)
     p.subpart(
-        """If each system flags the same share of each class as on the test set, what precision will it have?"""
+        """Assume that each system flags the same proportion of {positive} {items}, and of {negative} ones, as it did on
+        the test set. What precision will each have?"""
         + " How many false alarms will A raise for each correct flag?" * (marks == 3),
         marks=marks,
     )
@@ -115,11 +118,11 @@ def rarer_class(case: Case, p: Script) -> None:
     if marks == 3:
         ratio = step(r"\text{false alarms for each find}", (1 - a) / a, r"\frac{1 - P'_A}{P'_A}", domain="positive")
         p.answer(ratio, marks=1, asks="A's false alarms for each correct flag")
-    p.subpart("Why might those shares change? Design a new evaluation.", marks=p.marks - marks)
+    p.subpart("Why might that assumption fail? Design an evaluation that does not rely on it.", marks=p.marks - marks)
     p.point("The data itself differs: {shift}.")
     p.point("Build a new test set from that setting, with gold labels obtained by {gold}.")
     p.point(
-        "It must be large, or oversample and reweight: {size} {items} would include only about {few} {positive}.",
+        "It must be large, or oversample *{positive}* and reweight: {size} {items} would hold only about {few}.",
         few=max(round(Fraction(case.size * per_thousand, 1000)), 1),
     )
     p.point("Label unflagged {items} as well as flagged ones, or recall cannot be estimated.")
@@ -130,31 +133,31 @@ def averaging(case: Case, p: Script) -> None:
     labels = (case.scenario.negative, *case.scenario.kinds)
     rare = p.data.integer(6, max(case.positives // 4, 8))
     supports = (case.size - case.positives, case.positives - rare, rare)
-    bold = p.data.pick(SYSTEMS)
-    matrices = {system: three_class_matrix(p.data, supports, bold=system == bold) for system in SYSTEMS}
+    bold = p.data.pick(_NEW_SYSTEMS)
+    matrices = {system: three_class_matrix(p.data, supports, bold=system == bold) for system in _NEW_SYSTEMS}
     classes = {
-        system: per_class(matrices[system], [f"{system},{tex(label)}" for label in labels]) for system in SYSTEMS
+        system: per_class(matrices[system], [f"{system},{tex(label)}" for label in labels]) for system in _NEW_SYSTEMS
     }
     macros = {
         system: macro(rf"\text{{macro}}_{system}", [dec(each.f1_from_counts) for each in classes[system]])
-        for system in SYSTEMS
+        for system in _NEW_SYSTEMS
     }
-    micros = {system: pooled(classes[system], rf"{system},\text{{micro}}").f1_from_counts for system in SYSTEMS}
+    micros = {system: pooled(classes[system], rf"{system},\text{{micro}}").f1_from_counts for system in _NEW_SYSTEMS}
     by_macro, by_micro = argmax(macros), argmax(micros)
     require(by_macro.result == bold != by_micro.result, "averages that rank the systems differently")
-    p.ask("""{Owner} now divides the class *{positive}* in two. The retrained systems have these true positives, false
-        positives and false negatives.""")
-    p.show(*(counts_table(f"System {system}", labels, classes[system]) for system in SYSTEMS))
+    p.ask("""{Owner} now splits *{positive}* into *{kinds.0}* and *{kinds.1}*, and tests two new systems.
+        Here are their true positives, false positives and false negatives.""")
+    p.show(*(counts_table(f"System {system}", labels, classes[system]) for system in _NEW_SYSTEMS))
     p.subpart(
         r"""Using $F_1 = 2\mathrm{TP}/(2\mathrm{TP} + \mathrm{FP} + \mathrm{FN})$, calculate each system's
-        macro-averaged $F_1$ (the mean over classes) and its micro-averaged $F_1$.""",
+        macro-averaged $F_1$ (the mean over classes) and its micro-averaged $F_1$ (from the pooled counts).""",
         marks=3,
     )
-    p.work(*(each.f1_from_counts for system in SYSTEMS for each in classes[system]))
-    p.answer(*macros.values(), marks=2, asks=each_system("macro-averaged $F_1$"))
+    p.work(*(each.f1_from_counts for system in _NEW_SYSTEMS for each in classes[system]))
+    p.answer(*macros.values(), marks=2, asks=each_system("macro-averaged $F_1$", _NEW_SYSTEMS))
     p.explain("The micro-average pools the counts. Each error is one FP and one FN, so it equals the accuracy.")
-    p.answer(*micros.values(), marks=1, asks=each_system("micro-averaged $F_1$"))
-    for system in SYSTEMS:
+    p.answer(*micros.values(), marks=1, asks=each_system("micro-averaged $F_1$", _NEW_SYSTEMS))
+    for system in _NEW_SYSTEMS:
         precision = macro("P", [each.precision for each in classes[system]])
         recall = macro("R", [each.recall for each in classes[system]])
         why = "taken the $F_1$ of the mean precision and the mean recall"
@@ -181,16 +184,18 @@ def power(case: Case, p: Script) -> None:
     specificity = probability(r"\text{specificity}", 1 - size, r"1 - \alpha")
     detected = probability(r"\text{power}", chance_of_winning(n, n - spare, win))
     p.let(n=n, least=n - spare, win=win, system=p.shape.pick(SYSTEMS))
-    p.ask("""An upgrade to {system} will be tried on {n} new, independent {groups}, and declared better if it beats the
-        original on at least {least}. Assume that there will be no ties.""")
+    p.ask("""An upgrade to System {system} will be tried on {items} from {n} new {groups}, and declared better if it
+        beats the original for at least {least} of the {groups}. Assume that these are independent, with no ties.""")
     p.subpart("Find this test's Type~1 error rate and its specificity.", marks=2)
-    p.explain(r"If the two are equally good, the upgrade loses on at most {spare:words} with probability", spare=spare)
+    p.explain(
+        r"If the two are equally good, each trial is a fair toss; at most {spare:words} may be lost.", spare=spare
+    )
     p.answer(size, specificity, marks=2, asks=["the Type 1 error rate", "the specificity"])
     p.slip(size, 2 * size, "counted both tails, though only one leads to the declaration")
     p.slip(size, choose(n, spare) / num(2) ** n, "counted exactly {least} wins, not at least {least}")
     marks = 2 + p.marks % 2
     p.subpart(
-        "Find its power if the upgrade wins on each {group} with probability {win}."
+        "Find its power if the upgrade wins for each {group} with probability {win}."
         + " Does it reach the customary 0.8?" * (marks == 3),
         marks=marks,
     )
@@ -201,7 +206,7 @@ def power(case: Case, p: Script) -> None:
         choose(n, spare) * win ** (n - spare) * (1 - win) ** spare,
         "counted exactly {least} wins, not at least {least}",
     )
-    caption = p.say("If the upgrade really is better. The shaded bars add up to the power.")
+    caption = p.say("The upgrade's wins if it really is better. The shaded bars add up to the power.")
     p.exhibit(binomial_plot(n, range(n - spare, n + 1), "wins for the upgrade", caption, win=float(win)))
     if marks == 3:
         enough = choice(r"\text{reaches 0.8}", decide(detected, ">=", num("0.8")))
@@ -222,7 +227,7 @@ def devise_permutation(case: Case, p: Script) -> None:
     p_value = sampled_p(extreme, rounds)
     p.ask("{Owner} now asks whether the systems differ significantly in $F_1$, computed over the whole test set.")
     p.subpart(
-        """Devise a two-tailed paired permutation test for this, which respects the way in which the {items} were
+        """Devise a two-tailed paired permutation test to answer this question, taking account of how the {items} were
         collected.""",
         marks=p.marks - 2,
     )
@@ -234,13 +239,13 @@ def devise_permutation(case: Case, p: Script) -> None:
         "Recompute both scores from pooled counts for each of the $2^{@group_count}$ arrangements, or a random sample."
     )
     p.subpart(
-        """Of $r = @rounds$ random rearrangements, $s = @extreme$ are at least as extreme as the real data. Estimate the
-        $p$-value, counting the real data as one more arrangement. Is the difference significant at the 5% level?""",
+        """Of $r = @rounds$ random arrangements, $s = @extreme$ are at least as extreme as the observed one. Estimate
+        the $p$-value, counting the observed arrangement as one more. Is the difference significant at the 5% level?""",
         marks=2,
         rounds=rounds,
         extreme=extreme,
     )
     p.answer(p_value, marks=1, asks="the estimated $p$-value")
-    p.slip(p_value, num(extreme) / rounds, "left out the real data", convention=True)
+    p.slip(p_value, num(extreme) / rounds, "left out the observed arrangement", convention=True)
     p.slip(p_value, 2 * p_value, "doubled a count that already covers both tails")
     p.answer(verdict(p_value, num("0.05")), marks=1, asks="whether the difference is significant")

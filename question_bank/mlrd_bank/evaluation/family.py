@@ -10,8 +10,8 @@ from .draw import draw
 def stem(case: Case, p: Script) -> None:
     p.ask(
         case.scenario.story
-        + " Two systems, A and B, have a test set of {size} {items}, mostly {negative}: {each} from each of"
-        + " {group_count} {groups}.",
+        + """ Systems A and B each flag what they take to be {positive}, the rarer class. The test set has {size}
+        {items}, {each} from each of {group_count} {groups}.""",
         each=case.size // case.group_count,
     )
 

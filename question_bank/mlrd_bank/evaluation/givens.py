@@ -21,7 +21,7 @@ def tie_rule(case: Case) -> str:
 
 @given("matrices")
 def matrices_given(case: Case, p: Script) -> None:
-    p.ask("The test results follow; *{positive}* is the positive class.")
+    p.ask("These are the test results, with *{positive}* as the positive class.")
     labels = case.scenario.positive, case.scenario.negative
     p.show(*(matrix_table(labels, cells(system), f"{system.tag} says") for system in case.systems))
     p.supply(*(cell for system in case.systems for row in cells(system) for cell in row))
@@ -29,17 +29,17 @@ def matrices_given(case: Case, p: Script) -> None:
 
 @given("group_errors")
 def group_errors_given(case: Case, p: Script) -> None:
-    p.ask("The table shows each system's number of errors on each {group}.")
+    p.ask("The table shows how many errors each system makes on the {items} from each {group}.")
     rows = [[system, *errors] for system, errors in zip(SYSTEMS, case.group_errors, strict=True)]
-    p.show(table(["No.", *range(1, case.group_count + 1)], rows))
+    p.show(table([case.scenario.group.capitalize(), *range(1, case.group_count + 1)], rows))
 
 
 @given("signs")
 def signs_given(case: Case, p: Script) -> None:
     plus, minus, ties = (int(number) or "none" for number in case.signs)
     p.ask(
-        """A makes fewer errors than B on {plus:words} of the {groups}, and more on {minus:words}. They tie on the
-        other {ties:words}.""",
+        """A makes fewer errors than B for {plus:words} of the {groups}, and B fewer than A for {minus:words}. The other
+        {ties:words} are ties.""",
         plus=plus,
         minus=minus,
         ties=ties,
@@ -51,7 +51,7 @@ def signs_given(case: Case, p: Script) -> None:
 def p_value_given(case: Case, p: Script) -> None:
     p.ask(
         r"A {tailed} sign test{aim}, giving {rule}, yields $p \approx @{p:sf}$.",
-        aim=f" of whether {case.leader} is better" if case.tails == 1 else "",
+        aim=f" of the prediction that {case.predicted} is better" if case.tails == 1 else "",
         rule=tie_rule(case),
     )
     p.supply(case.p)
@@ -59,7 +59,7 @@ def p_value_given(case: Case, p: Script) -> None:
 
 @given("fold_scores")
 def fold_scores_given(case: Case, p: Script) -> None:
-    p.ask("""Both systems are cross-validated on the same {fold_count:words} folds of the training data, with
-        these percentage accuracies.""")
+    p.ask("""Both systems are cross-validated on the same {fold_count:words} folds of the training data. The
+        table gives their accuracies, to the nearest per cent.""")
     rows = [[f"System {system}", *scores] for system, scores in zip(SYSTEMS, case.fold_scores, strict=True)]
     p.show(table(["Fold", *range(1, case.fold_count + 1)], rows))

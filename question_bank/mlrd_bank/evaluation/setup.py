@@ -10,20 +10,24 @@ from .givens import cells
 from .threads import FOLDS, SCORES, SIGNS
 
 
-@part("evaluation.splits", SETUP, marks=(3, 4), excludes=["fold_plan"], weight=0.4)
+@part("evaluation.splits", SETUP, marks=(3, 4), excludes=["fold_plan", "leak"], weight=0.4)
 def split_roles(case: Case, p: Script) -> None:
     test, development = p.data.pick([5, 10, 20]), p.data.pick([5, 10, 15, 20])
     training = count(r"\text{training set}", num(case.size) * (100 - num(test) - development) / test)
     require(training.result.q == 1, "sets of whole sizes")
     p.ask(
         """The test set is {test}% of the labelled {items}, and a development set is a further {development}%. How many
-        {items} are left for training? Explain what each of the three sets is for.""",
+        {items} are left for training? {why}""",
+        why="Explain what each of the three sets is for."
+        if p.marks == 4
+        else "Explain why a development set is needed as well as a test set.",
         test=test,
         development=development,
     )
     p.answer(training, marks=1, asks="the number of training {items}")
     p.slip(training, num(case.size) * (100 - test) / test, "left the development set in the training data")
-    p.point("Training: each system's parameters are estimated from these {items}.")
+    if p.marks == 4:
+        p.point("Training: each system's parameters are estimated from these {items}.")
     p.point("Development: settings such as {setting} are chosen, and errors studied, on {items} not used in training.")
     p.point("Test: used once, after every choice has been made, to estimate performance on unseen {items}.")
     p.point("A score on data that guided any choice is optimistic, so the sets must not overlap.")
@@ -33,23 +37,23 @@ def split_roles(case: Case, p: Script) -> None:
 def fold_plan(case: Case, p: Script) -> None:
     folds, each = case.fold_count, p.data.integer(10, 40) * 10
     rare = each * case.positives // case.size + p.data.integer(-2, 2)
-    tested = count(r"\text{tested}", num(rare * folds) / folds)
-    trained = count(r"\text{trained on}", (num(folds) - 1) * tested)
+    tested = count(r"\text{held out}", num(rare * folds) / folds)
+    trained = count(r"\text{in training}", (num(folds) - 1) * tested)
     p.let(training=each * folds, rare=rare * folds)
     p.ask(
-        """The training set has {training} {items}, of which {rare} are {positive}. In a round of stratified
-        {fold_count:words}-fold cross-validation, how many {positive} {items} are tested on, and how many trained on?
-        Give {reasons} to prefer this to leave-one-out.""",
+        """The training set has {training} {items}, of which {rare} are {positive}. In each round of stratified
+        {fold_count:words}-fold cross-validation, how many of these {rare} are held out, and how many of them are used
+        for training? Give {reasons} to prefer this method to leave-one-out cross-validation.""",
         reasons="one reason" if p.marks == 3 else "two reasons",
     )
     p.explain("Stratified folds all have the class proportions of the whole set. Each is held out in one round.")
     p.exhibit(Rounds(folds))
-    p.answer(tested, trained, marks=2, asks=["{positive} {items} tested on", "{positive} {items} trained on"])
+    p.answer(tested, trained, marks=2, asks=["{positive} {items} held out", "{positive} {items} in training"])
     p.slip(tested, each, "counted the {items} of both classes")
     p.slip(trained, rare * folds, "trained on the held-out fold as well")
     p.point("Leave-one-out trains each system {training} times, against {fold_count:words}.")
     p.point("A fold of one {item} scores 0 or 1, so its folds give no useful spread, nor a precision or recall each.")
-    p.point("Each {item} left out leaves the rest of its {group} in training; larger folds can keep {groups} whole.")
+    p.point("A fold of one {item} cannot reflect the class proportions: most would hold nothing {positive}.")
 
 
 def _matrix_grid(case: Case, p: Script, system: str, matrix: list[list[Step]], marks: int) -> None:
@@ -70,13 +74,13 @@ def pilot_matrix(case: Case, p: Script) -> None:
     outputs = p.data.shuffled([kind for kind, number in kinds for _ in range(number)])
     said, gold = ([output[side] for output in outputs] for side in (0, 1))
     p.ask(
-        "As a check, {system} is run on {number} other {items} ($+$ is {positive}, $-$ is {negative}).",
+        "In a pilot study, {system} labels {number} other {items} ($+$ is {positive}, $-$ is {negative}).",
         system=system,
         number=size,
     )
     rows = [[name, *(p.say(f"${sign}$") for sign in signs)] for name, signs in (("Gold", gold), (system, said))]
     p.show(table(["", *range(1, size + 1)], rows))
-    p.ask("Draw up the confusion matrix, labelling both axes. Which kind of error is the commoner?")
+    p.ask("Draw up the confusion matrix, labelling both axes. Are false positives or false negatives commoner?")
     names = (TP, FP), (FN, TN)
     counts = tabulate("+-", gold, said)
     matrix = [[count(*cell) for cell in zip(*row, strict=True)] for row in zip(names, counts, strict=True)]
@@ -125,8 +129,8 @@ def define_metrics(case: Case, p: Script) -> None:
 
 def count_signs(case: Case, p: Script, marks: int) -> None:
     """The scheme for reading wins, losses and ties off the table of errors."""
-    better = ["A" if a < b else "B" if b < a else "=" for a, b in zip(*case.group_errors, strict=True)]
-    p.explain("The better system is the one with *fewer* errors. In order: {better:spaces}.", better=better)
+    better = ["A" if a < b else "B" if b < a else "tie" for a, b in zip(*case.group_errors, strict=True)]
+    p.explain("The better system is the one with *fewer* errors. In order: {better}.", better=", ".join(better))
     asks = ["{groups} on which A is better", "{groups} on which B is better", "{groups} on which they tie"]
     p.answer(*case.signs, marks=marks, asks=asks, brief=True)
     plus, minus, _ = case.signs
@@ -136,7 +140,7 @@ def count_signs(case: Case, p: Script, marks: int) -> None:
 
 
 def null_points(p: Script) -> None:
-    p.point("The systems are equally good: on any {group}, each is as likely as the other to make fewer errors.")
+    p.point("The systems are equally good: for any {group}, each is as likely as the other to make fewer errors.")
     p.point(r"Ties aside, the number of {groups} that A wins is binomial, with probability $\frac{1}{2}$.")
     p.point("Any lead in the test set is due only to which {groups} happened to be sampled, each independently.")
 
@@ -154,7 +158,7 @@ def sign_counts(case: Case, p: Script) -> None:
     p.ask(
         """A sign test is to have one trial for each {group}. Count A's wins, B's wins and the ties. State the null
         hypothesis{further}.""",
-        further=", and the distribution that it implies" * (p.marks == 4),
+        further=", and the distribution that it implies for A's wins" * (p.marks == 4),
     )
     count_signs(case, p, 2)
     null_points(p)
@@ -169,7 +173,7 @@ def error_types(case: Case, p: Script) -> None:
     )
     p.explain("These are errors of the comparison. Give nothing for errors that a classifier makes on {items}.")
     p.point("Type~1: declaring a difference when the systems are equally good, so that {owner} is misled by luck.")
-    p.point("Type~2: finding no significant difference when one system really is better, so that it may be discarded.")
+    p.point("Type~2: finding no significant difference when there is a real one, so the worse system may be adopted.")
     if p.marks == 3:
         p.point(r"Power is the chance of detecting a real difference: $1 - \beta$, where $\beta$ is the Type~2 rate.")
     p.point(r"The significance level $\alpha$ bounds the Type~1 rate; lowering it makes Type~2 errors more likely.")

@@ -47,10 +47,13 @@ def binomial_plot(n: int, shaded: Sequence[int], label: str, caption: Any, *, wi
     )
 
 
-def tails_plot(p: Script, test: SignTest, tails: int) -> Plot:
+def tails_plot(p: Script, test: SignTest, tails: int, *, upwards: bool = False) -> Plot:
+    """The null distribution. With `upwards`, the one tail runs up from k, as when a prediction has failed."""
     n, k = int(test.n), int(test.k)
     shaded = [wins for wins in range(n + 1) if wins <= k or (tails == 2 and wins >= n - k)]
     region = r"X \le @k" + (r"$ and $X \ge @upper" if tails == 2 else "")
+    if upwards:
+        shaded, region = list(range(k, n + 1)), r"X \ge @k"
     caption = p.say(f"The null distribution, with ${region}$ shaded.", k=k, upper=n - k)
     return binomial_plot(n, shaded, "value of X", caption)
 

@@ -19,6 +19,7 @@ from mlrd_solvers.working import (
     minimum,
     num,
     probability,
+    switch,
     total,
     when,
 )
@@ -92,6 +93,13 @@ def sign_test(plus: Operand, minus: Operand, ties: Operand, rule: TieRule = "sha
     n, k = count("n" + mark, trials), count("k" + mark, smaller)
     tail = lower_tail(n, k)
     return SignTest(n, k, _p_value(tail, 1, mark), _p_value(tail, 2, mark))
+
+
+def predicted_p(test: SignTest, wins: Node, losses: Node) -> Step:
+    """The one-tailed p-value for a system that was predicted to be better, whether or not it came out ahead."""
+    ahead = decide(wins, ">=", losses)
+    tail = switch(ahead, {YES: lower_tail(test.n, test.k)}, 1 - lower_tail(test.n, test.k - 1))
+    return probability("p", tail, r"P(X \le k)" if ahead.result == YES else r"1 - P(X \le k - 1)")
 
 
 def chance_of_winning(n: int, least: int, win: Node) -> Node:
