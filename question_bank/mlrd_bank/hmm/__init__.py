@@ -1,0 +1,1 @@
+"""Hidden Markov models: estimation, decoding, their assumptions and richer states."""

@@ -1,0 +1,222 @@
+"""Running the model by hand: smoothing, a path's probability, Viterbi and the forward algorithm."""
+
+import itertools
+from collections.abc import Sequence
+
+from mlrd_author.authoring import CALCULATE, Prose, Script, part
+from mlrd_solvers.hmm import inference
+from mlrd_solvers.hmm.inference import Column, Decoding
+from mlrd_solvers.working import Step, argmax, choice, maximum, path, product, total
+
+from .case import Case
+from .estimates import answer_emissions, answer_transitions, transition_convention
+from .givens import show_trellis
+from .workings import cell_rows, show_ending, show_products, show_sums, time_head, trellis_figure
+
+NEEDS = ["model", "observations"]
+DELTA = r"""$\delta_j(t)$, the joint probability of the first $t$ observations and the best path that is in state $j$
+    at time $t$"""
+
+
+def the_model(p: Script) -> Prose:
+    return p.source("model", "model")
+
+
+def with_ending(case: Case) -> str:
+    return ", including the move to the end state" * case.has_end
+
+
+def answer_joint(case: Case, p: Script, route: Step, marks: int, asks: str) -> Step:
+    """A path's probability together with the observations, and the ways to get it wrong."""
+    found = inference.joint(case.model, route, case.observations)
+    p.answer(found.probability, marks=marks, asks=asks)
+    moves, emitted = (*found.transitions, *found.ending), found.emissions
+    p.slip(found.probability, product((found.initial, *moves)), "left out the emissions")
+    p.slip(found.probability, product((*moves, *emitted)), "left out the probability of the first state")
+    if case.has_end:
+        unfinished = product((found.initial, *found.transitions, *emitted))
+        p.slip(found.probability, unfinished, "left out the move to the end state")
+    return found.probability
+
+
+def answer_deltas(p: Script, decoding: Decoding, columns: Sequence[Column], marks: int) -> None:
+    p.grid(time_head(columns), cell_rows(columns), marks=marks, asks="the Viterbi value {symbol}")
+    model = decoding.model
+    for column in (column for column in columns if column.time > 1):
+        before = decoding.columns[column.time - 2].cells
+        for state, cell in column.cells.items():
+            emitted = model.emission[state][column.symbol]
+            p.slip(cell, total(column.products[state].values()), "summed over predecessors, in place of maximising")
+            arrivals = maximum(before[i] * model.transition[i][state] for i in before)
+            p.slip(cell, arrivals, "left out the emission")
+            reversed_moves = maximum(before[i] * model.transition[state][i] for i in before)
+            p.slip(cell, reversed_moves * emitted, "read the transition table with its rows and columns swapped")
+
+
+def answer_path(p: Script, decoding: Decoding, observations: Sequence[str], asks: str) -> None:
+    show_ending(p, decoding)
+    p.explain("The best last state is {state}. Follow the backpointers from there.", state=decoding.last)
+    p.exhibit(trellis_figure(decoding))
+    p.answer(decoding.path, marks=1, asks=asks)
+    p.slip(decoding.path, decoding.column_maxima(), "taken each column's greatest value, and ignored the backpointers")
+    hasty, _ = inference.greedy(decoding.model, observations)
+    p.slip(decoding.path, hasty, "committed to the best next state at each step, which gives the greedy path")
+
+
+def _decode(case: Case, p: Script, known: int) -> None:
+    """The scheme for the trellis after its first `known` columns."""
+    decoding = case.decoding
+    if not known:
+        p.work(*decoding.columns[0].cells.values())
+    later = decoding.columns[max(known, 1) :]
+    show_products(p, decoding, later)
+    p.explain(r"The values of $\delta_j(t)$ are:")
+    answer_deltas(p, decoding, decoding.columns[known:], p.marks - 3)
+    rows = [[state, *(decoding.pointers[column.time][state] for column in later)] for state in case.states]
+    p.explain(r"The backpointers $\psi_j(t)$ are:")
+    p.grid(time_head(later), rows, marks=1, asks="the backpointer {symbol}")
+    answer_path(p, decoding, case.observations, "the most probable state sequence")
+    p.answer(decoding.probability, marks=1, asks="its joint probability with the observations")
+    if case.has_end:
+        unfinished = maximum(decoding.columns[-1].cells.values())
+        p.slip(decoding.probability, unfinished, "left out the move to the end state")
+
+
+def _viterbi(case: Case, p: Script) -> None:
+    p.ask(
+        r"""Using {source}, run the Viterbi algorithm on $O$. For each state $j$ and each $t$ from 1 to {length}, give
+        {delta}, and (from $t = 2$) its backpointer $\psi_j(t)$. Hence give the most probable state sequence and its
+        joint probability with $O${ending}.""",
+        source=the_model(p),
+        delta=p.say(DELTA),
+        ending=with_ending(case),
+    )
+    _decode(case, p, 0)
+
+
+@part("hmm.smoothing", CALCULATE, marks=(4, 5), needs=["record"], gives=["gap"], weight=5)
+def smoothing(case: Case, p: Script) -> None:
+    assert case.gap
+    state, symbol = case.gap
+    p.let(state=state, symbol=symbol)
+    p.subpart(
+        """Using add-one smoothing, estimate from the record the probability of each transition out of the state
+        {state}, and of each observation in that state. {convention}""",
+        marks=p.marks - 1,
+        convention=transition_convention(case, p),
+    )
+    p.explain("Add 1 to each count, and the number of possible outcomes to the denominator.")
+    answer_transitions(case, p, state, added=1, marks=2)
+    answer_emissions(case, p, state, added=1, marks=p.marks - 3)
+    p.subpart("Without smoothing, what would go wrong in decoding {step:a} in which {observed} is {symbol}?", marks=1)
+    p.point("The record never pairs {state} with {symbol}, so every path through {state} there would score 0.")
+    p.point("The decoder could never choose {state} for that {step}, however strongly its neighbours suggested it.")
+    p.point("An event that is merely absent from {entries} entries would be treated as impossible.")
+
+
+def _guesses(case: Case, p: Script, how_many: int) -> list[tuple[str, ...]]:
+    """Paths that change state, and whose probabilities appear nowhere in the Viterbi trellis."""
+    pointers = case.decoding.pointers
+
+    def survives(route: tuple[str, ...]) -> bool:
+        return all(pointers[time][route[time - 1]].result == route[time - 2] for time in pointers)
+
+    routes = itertools.product(case.states, repeat=case.length)
+    return p.data.sample([route for route in routes if len(set(route)) > 1 and not survives(route)], how_many)
+
+
+@part("hmm.joint", CALCULATE, marks=2, needs=NEEDS, weight=0.8)
+def joint(case: Case, p: Script) -> None:
+    (guess,) = _guesses(case, p, 1)
+    p.ask(
+        "{Expert} guesses that the states were $X$ = ({guess:commas}). Using {source}, find $P(X, O)${ending}.",
+        guess=guess,
+        source=the_model(p),
+        ending=with_ending(case),
+    )
+    answer_joint(case, p, path("X", guess, case.states), 2, "the joint probability of the guess and the observations")
+
+
+@part("hmm.joint", CALCULATE, marks=(4, 5), needs=NEEDS, weight=1)
+def rivals(case: Case, p: Script) -> None:
+    first, second = _guesses(case, p, 2)
+    p.ask(
+        """{Expert} thinks that the states were $X$ = ({x:commas}); a colleague prefers $Y$ = ({y:commas}). Using
+        {source}, find $P(X, O)$ and $P(Y, O)${ending}. Which sequence is the more probable given $O$, and why can
+        you tell without knowing $P(O)$?""",
+        x=first,
+        y=second,
+        source=the_model(p),
+        ending=with_ending(case),
+    )
+    scores = {
+        "X": answer_joint(case, p, path("X", first, case.states), p.marks - 3, "the joint probability {symbol}"),
+        "Y": answer_joint(case, p, path("Y", second, case.states), 1, "the joint probability {symbol}"),
+    }
+    p.answer(choice(r"\text{more probable}", argmax(scores)), marks=1, asks="the more probable sequence")
+    p.point(r"$P(X \mid O) = P(X, O) / P(O)$, and the denominator is the same for both.")
+    p.point(r"The ratio $P(X \mid O) / P(Y \mid O)$ equals the ratio of the joint probabilities.")
+    p.point("Dividing both by one positive number cannot change which is larger.")
+
+
+@part("hmm.viterbi", CALCULATE, marks=(5, 6), needs=NEEDS, gives=["decoded"], weight=3)
+def viterbi(case: Case, p: Script) -> None:
+    _viterbi(case, p)
+
+
+@part("hmm.viterbi", CALCULATE, marks=(7, 8), needs=NEEDS, gives=["decoded"], weight=5)
+def viterbi_long(case: Case, p: Script) -> None:
+    _viterbi(case, p)
+
+
+@part(
+    "hmm.viterbi",
+    CALCULATE,
+    marks=(5, 6),
+    needs=NEEDS,
+    gives=["decoded"],
+    excludes=["fitted", "complete_diagram"],
+    weight=4,
+)
+def viterbi_resumed(case: Case, p: Script) -> None:
+    p.ask(
+        "The Viterbi algorithm has been begun on $O$. The table gives {delta}, with backpointers in brackets.",
+        delta=p.say(DELTA),
+    )
+    show_trellis(case, p, case.decoding.columns[:2])
+    p.ask(
+        r"""Give the remaining values of $\delta_j(t)$ and their backpointers $\psi_j(t)$. Hence give the most
+        probable state sequence and its joint probability with $O${ending}.""",
+        ending=with_ending(case),
+    )
+    _decode(case, p, 2)
+
+
+@part("hmm.forward", CALCULATE, marks=(5, 6), needs=NEEDS, gives=["forwarded"], excludes=["decoded"], weight=2)
+def forward(case: Case, p: Script) -> None:
+    trellis = case.likelihood
+    p.subpart(
+        r"""Using {source}, find $\alpha_j(t)$, the joint probability of the first $t$ observations and state $j$ at
+        time $t$, for each $j$ and each $t$ from 1 to {length}. Hence find $P(O)${ending}.""",
+        marks=p.marks - 1,
+        source=the_model(p),
+        ending=with_ending(case),
+    )
+    show_sums(p, trellis, trellis.columns[1:])
+    p.grid(time_head(trellis.columns), cell_rows(trellis.columns), marks=p.marks - 2, asks="the forward value {symbol}")
+    for before, column in itertools.pairwise(trellis.columns):
+        for state, cell in column.cells.items():
+            p.slip(cell, maximum(column.products[state].values()), "maximised over predecessors, in place of summing")
+            arrivals = total(earlier * case.model.transition[i][state] for i, earlier in before.cells.items())
+            p.slip(cell, arrivals, "left out the emission")
+    p.answer(trellis.probability, marks=1, asks="the probability of the observations")
+    p.slip(trellis.probability, maximum(trellis.finals.values()), "taken the greatest last value, in place of the sum")
+    if case.has_end:
+        p.slip(trellis.probability, total(trellis.columns[-1].cells.values()), "left out the move to the end state")
+    p.subpart("How does the probability that the Viterbi algorithm finds differ from this one?", marks=1)
+    p.point(
+        "Viterbi gives the probability of $O$ with the one best path; $P(O)$ sums over all {n} paths.",
+        n=len(case.states) ** case.length,
+    )
+    p.point("Viterbi takes a maximum over predecessors wherever the forward algorithm takes a sum.")
+    p.point("It can never be larger: here it is {best:sf}.", best=case.decoding.probability)

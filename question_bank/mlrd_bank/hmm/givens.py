@@ -1,0 +1,65 @@
+"""Data that is printed above the first part that needs it."""
+
+from mlrd_author.authoring import Script, given, maths, say, table
+from mlrd_solvers.hmm.inference import Column
+
+from .case import Case
+from .workings import emission_table, time_head, transition_table
+
+EMISSIONS = say("Emissions, $b_j(o)$")
+
+
+def show_trellis(case: Case, p: Script, columns: tuple[Column, ...]) -> None:
+    """Print these columns of the Viterbi trellis, with their backpointers."""
+    pointers, short = case.decoding.pointers, case.notation.short
+
+    def cell(column: Column, state: str) -> object:
+        value = column.cells[state]
+        p.supply(value)
+        if column.time == 1:
+            return value
+        p.supply(pointers[column.time][state])
+        return p.say("{value} ({back})", value=value, back=short[pointers[column.time][state].result])
+
+    p.show(table(time_head(columns), [[state, *(cell(column, state) for column in columns)] for state in case.states]))
+
+
+@given("record")
+def record(case: Case, p: Script) -> None:
+    p.ask("{labelling} for three {runs}, giving this record. Each entry is state/observation, by initials.")
+    longest = max(map(len, case.paths))
+    rows = []
+    for number, sequence in enumerate(case.record, 1):
+        pairs = zip(sequence.states, sequence.observations, strict=True)
+        cells = [f"{case.notation.short[state]}/{symbol[0]}" for state, symbol in pairs]
+        rows.append([p.say("{Run} {number}", number=number), *cells, *[""] * (longest - len(cells))])
+    p.show(table([p.say("{Step}"), *range(1, longest + 1)], rows))
+
+
+@given("model")
+def model(case: Case, p: Script) -> None:
+    p.ask("A separate, much larger study gave this model." if case.record else "The model has these probabilities.")
+    moves = transition_table(case.model.initial, case.model.transition, case.notation, say("Transitions, $a_{ij}$"))
+    p.show(moves, emission_table(case.model.emission, EMISSIONS))
+
+
+@given("observations", needs=["model"])
+def observations(case: Case, p: Script) -> None:
+    whole = "Over the whole of a new {run}" if case.has_end else "In the first {length:words} {step}s of a new {run}"
+    p.ask(whole + ", the observations are {seen}.", seen=p.say("$O$ = ({observations:commas})"))
+
+
+@given("decoded", needs=["observations"])
+def decoded(case: Case, p: Script) -> None:
+    p.ask(r"The Viterbi algorithm gives these values of $\delta_j(t)$ for $O$, with backpointers in brackets.")
+    show_trellis(case, p, case.decoding.columns)
+
+
+@given("forwarded", needs=["observations"])
+def forwarded(case: Case, p: Script) -> None:
+    last = case.likelihood.columns[-1].cells.values()
+    p.ask(
+        r"For $O$, the last forward probabilities $\alpha_j(@length) = P(O, X_{@length} = j)$ are {values}.",
+        values=[maths(cell.symbol) + p.say("${} = @cell$", cell=cell) for cell in last],
+    )
+    p.supply(*last)

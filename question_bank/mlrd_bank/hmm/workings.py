@@ -1,0 +1,125 @@
+"""Tables, figures and working that questions and `solve` both print."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from mlrd_author.authoring import Prose, Script, maths, ringed, say, table, worked
+from mlrd_author.blocks import Tabular
+from mlrd_author.figures.states import StateDiagram
+from mlrd_author.figures.trellis import TrellisFigure
+from mlrd_author.maths import notation
+from mlrd_solvers.hmm.estimation import Counts
+from mlrd_solvers.hmm.inference import Column, Decoding, Trellis
+from mlrd_solvers.hmm.model import END, Model, Notation
+from mlrd_solvers.working import Node
+
+Rows = Mapping[str, Mapping[str, Any]]
+
+
+def named(state: str) -> str:
+    return "end" if state == END else state
+
+
+def opening(names: Notation) -> Prose:
+    """The heading of the row that holds the first state's distribution."""
+    return say("start" if names.has_end else r"initial, $\pi$")
+
+
+def transition_table(initial: Mapping[str, Any], rows: Rows, names: Notation, caption: Any) -> Tabular:
+    targets = [*initial, *[END] * names.has_end]
+    body = [[opening(names), *(initial.get(target, "–") for target in targets)]]
+    body += [[source, *row.values()] for source, row in rows.items()]
+    return table(["From", *map(named, targets)], body, over="To", caption=caption, rules=[1])
+
+
+def emission_table(rows: Rows, caption: Any) -> Tabular:
+    symbols = next(iter(rows.values()))
+    body = [[state, *row.values()] for state, row in rows.items()]
+    return table(["State", *symbols], body, over="Observation", caption=caption)
+
+
+def count_tables(counts: Counts, names: Notation) -> tuple[Tabular, Tabular]:
+    return (
+        transition_table(counts.initial, counts.transition, names, "Transition counts"),
+        emission_table(counts.emission, "Emission counts"),
+    )
+
+
+def state_diagram(model: Model, label: Callable[[Node], Any] = lambda entry: entry) -> StateDiagram:
+    """An arrow for each transition whose probability is above zero."""
+    states, rows = model.states, model.transition
+
+    def arrows(entries: Mapping[Any, Node]) -> dict[Any, Any]:
+        return {key: label(entry) for key, entry in entries.items() if entry.result}
+
+    places = list(enumerate(states))
+    terminals = places * model.has_end
+    return StateDiagram(
+        [model.notation.short.get(state, state) for state in states],
+        arrows({(i, j): rows[source][target] for i, source in places for j, target in places}),
+        arrows({i: model.initial[state] for i, state in terminals}),
+        arrows({i: rows[state][END] for i, state in terminals}),
+    )
+
+
+def time_head(columns: Sequence[Column]) -> list[Any]:
+    return ["State", *(say("$t = @t$, {seen}", t=column.time, seen=column.symbol) for column in columns)]
+
+
+def cell_rows(columns: Sequence[Column]) -> list[list[Any]]:
+    return [[state, *(column.cells[state] for column in columns)] for state in columns[0].cells]
+
+
+def product_table(decoding: Decoding, column: Column) -> Tabular:
+    """Every product of one time step, with each cell's winner ringed."""
+    rows = []
+    for state, rivals in column.products.items():
+        winners = decoding.predecessors(column.time, state)
+        for index, (source, node) in enumerate(rivals.items()):
+            shown = maths(notation.substitution(node) + notation.equals_sign(node))
+            value = maths(notation.value(node))
+            pair = [decoding.model.notation.short.get(name, name) for name in (state, source)]
+            rows.append(["" if index else pair[0], pair[1], shown + (ringed(value) if source in winners else value)])
+    size = len(column.cells)
+    head = [maths("j"), maths("i"), say(r"$\delta_i(@s)\, a_{ij}\, b_j(@seen)$", s=column.time - 1, seen=column.symbol)]
+    caption = say("$t = @t$", t=column.time)
+    return table(head, rows, align="ccl", caption=caption, rules=range(size, size * size, size))
+
+
+def show_products(p: Script, decoding: Decoding, columns: Sequence[Column]) -> None:
+    p.explain(r"""Each cell is $\delta_j(t) = \max_i \delta_i(t-1)\, a_{ij}\, b_j(o_t)$. The winning product is ringed,
+        and its $i$ is the backpointer $\psi_j(t)$.""")
+    for start in range(0, len(columns), 2):
+        p.exhibit(*(product_table(decoding, column) for column in columns[start : start + 2]))
+
+
+def show_sums(p: Script, trellis: Trellis, columns: Sequence[Column]) -> None:
+    p.work(*trellis.columns[0].cells.values())
+    if columns:
+        p.explain(r"Each later cell is $\alpha_j(t) = \sum_i \alpha_i(t-1)\, a_{ij}\, b_j(o_t)$.")
+        p.work(*(cell for column in columns for cell in column.cells.values()))
+
+
+def show_ending(p: Script, decoding: Decoding) -> None:
+    if decoding.model.has_end:
+        p.explain("The step into the end state decides where the path finishes:")
+        for state, final in decoding.finals.items():
+            p.line("from {state}: {product}", state=state, product=worked(final))
+
+
+def trellis_figure(decoding: Decoding) -> TrellisFigure:
+    states = decoding.model.states
+    return TrellisFigure(
+        states,
+        [column.symbol for column in decoding.columns],
+        [[say("{cell:sf}", cell=cell) for cell in column.cells.values()] for column in decoding.columns],
+        {
+            (time - 1, states.index(state)): states.index(pointer.result)
+            for time, pointers in decoding.pointers.items()
+            for state, pointer in pointers.items()
+            if decoding.predecessors(time, state)
+        },
+        [states.index(state) for state in decoding.path.result] if decoding.probability.result else [],
+        decoding.model.has_end,
+        "Backpointers; best path in bold",
+    )
