@@ -119,6 +119,19 @@ def test_twins_differ_only_in_the_protected_attribute_and_in_their_decision():
         assert winner(case, first) != winner(case, second)
 
 
+def test_the_favoured_group_succeeded_more_often_in_training():
+    for case in cases("audit"):
+        counts = case.training.counts
+        rates = {g: counts[case.scenario.alarm][g] / sum(row[g] for row in counts.values()) for g in case.groups}
+        assert rates[case.favoured] == max(rates.values())
+
+
+def test_a_count_of_zero_never_empties_one_of_only_two_values():
+    for case in cases("zero_count"):
+        pairs = [each.values for each in case.scenario.attributes if len(each.values) == 2]
+        assert all(case.training.counts[c][value] for pair in pairs for value in pair for c in case.classes)
+
+
 def test_each_attribute_accounts_for_every_item():
     for case in cases("zero_count"):
         for attribute in case.scenario.attributes:

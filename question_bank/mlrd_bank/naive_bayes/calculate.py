@@ -19,7 +19,7 @@ from .workings import cited
 FROM_DATA = ["data", "smoothing", "test"]
 FROM_ESTIMATES = ["test", "estimates"]
 WHOLE = ["estimates", "decision"]
-_LIKELIHOODS = "Estimate the likelihoods of {features} in each class."
+_LIKELIHOODS = "Estimate the smoothed likelihoods of {features} in each class."
 
 
 def _name_features(case: Case, p: Script) -> None:
@@ -72,7 +72,7 @@ def _answer_logs(case: Case, p: Script, base: int | None) -> None:
 
 def _choose_base(p: Script) -> int | None:
     base = p.shape.pick([None, 2, 10])
-    p.let(logarithm=f"base-{base} logarithm" if base else "natural logarithm")
+    p.let(logarithm=f"base-{base} logarithms" if base else "natural logarithms")
     return base
 
 
@@ -80,7 +80,7 @@ def _choose_base(p: Script) -> int | None:
 def log_scores(case: Case, p: Script) -> None:
     base = _choose_base(p)
     p.ask(
-        "Using {source}, find the {logarithm} of each class's score for $x$, as a sum. How is $x$ classified?",
+        "Using {source}, and adding {logarithm}, find the log score of each class for $x$. How is $x$ classified?",
         source=p.source("estimates", "estimates"),
     )
     _answer_logs(case, p, base)
@@ -91,11 +91,13 @@ def posterior(case: Case, p: Script) -> None:
     _name_features(case, p)
     p.subpart(_LIKELIHOODS, marks=3, skill="naive-bayes.estimate")
     answer_likelihoods(case, p, 3)
-    p.subpart("Find the score of each class for $x$, and classify it.", marks=3)
+    p.subpart(
+        "Find the score of each class for $x$. Which class is chosen, and what is its posterior probability?",
+        marks=p.marks - 3,
+    )
     _recall_priors(case, p)
     verdict = case.verdict
     answer_verdict(case, p, verdict, 3)
-    p.subpart("What is the posterior probability of the chosen class?", marks=p.marks - 6)
     best = switch(verdict.decision, verdict.scores)
     sure = probability(r"P(\hat{c} \mid x)", best / total(verdict.scores.values()), r"\frac{s(\hat{c})}{\sum_c s(c)}")
     p.answer(sure, marks=p.marks - 6, asks="the posterior probability of the chosen class")
@@ -108,9 +110,12 @@ def in_log_space(case: Case, p: Script) -> None:
     _name_features(case, p)
     p.subpart(_LIKELIHOODS, marks=3, skill="naive-bayes.estimate")
     answer_likelihoods(case, p, 3)
-    p.subpart("Find the {logarithm} of each class's score for $x$, as a sum, and classify it.", marks=3)
+    p.subpart(
+        """By adding {logarithm}, find the log score of each class, and classify $x$. Why do implementations work
+        with logarithms, and why is the decision unaffected?""",
+        marks=5,
+    )
     _answer_logs(case, p, base)
-    p.subpart("Why do implementations work with logarithms, and why is the decision unaffected?", marks=2)
     p.point("A product of many small probabilities underflows to zero in floating point; a sum of logarithms does not.")
     p.point("The logarithm is strictly increasing, so the greatest score has the greatest logarithm.")
     p.point("The logarithms can be stored at training time, leaving only additions for each {item}.")
@@ -126,18 +131,18 @@ def _zero(case: Case) -> tuple[str, str]:
 def zero_count(case: Case, p: Script) -> None:
     rare, winner = _zero(case)
     p.let(rare=rare, winner=winner)
-    p.subpart("Find the scores for $x$ with no smoothing, and classify it.", marks=3)
+    p.subpart("Without smoothing, find the score of each class, and classify $x$.", marks=3)
     _recall_priors(case, p)
     show_likelihoods(case, p, case.unsmoothed)
     answer_verdict(case, p, case.unsmoothed.classify(case.sample.test), 3, " without smoothing")
-    p.subpart("Do the same with add-one smoothing.", marks=3)
+    trust = " Which of your two results deserves more trust, and why?" * (p.marks == 8)
+    p.subpart("Do the same with add-one smoothing." + trust, marks=p.marks - 3)
     _add_one_working(case, p)
     answer_verdict(case, p, case.verdict, 3, " with smoothing")
     if p.marks == 8:
-        p.subpart("Which of your two results deserves more trust, and why?", marks=2)
         p.point("The smoothed one: without smoothing, *{rare}* alone rules out {winner}, whatever else $x$ holds.")
         p.point("A count of zero in a small sample shows that *{rare}* is rare in {winner}, not that it is impossible.")
-        p.point("Smoothing keeps *{rare}* as evidence against {winner}, but lets the rest outweigh it.")
+        p.point("Smoothing gives *{rare}* a small likelihood in {winner}, so the rest of the evidence can count.")
 
 
 @part(
@@ -150,21 +155,21 @@ def zero_count(case: Case, p: Script) -> None:
     when=has_table,
 )
 def add_omega(case: Case, p: Script) -> None:
-    p.subpart("Find the scores for $x$ with add-one smoothing, and classify it.", marks=3)
+    p.subpart("With add-one smoothing, find the score of each class, and classify $x$.", marks=3)
     _recall_priors(case, p)
     _add_one_working(case, p)
     answer_verdict(case, p, case.verdict, 3, " with add-one smoothing")
     p.subpart(
-        r"""Add-$\omega$ smoothing adds $\omega$, in place of 1, to every count, and adjusts the denominators to match.
-        Find the scores and the decision with $\omega = @omega$.""",
-        marks=3,
+        r"""Add-$\omega$ smoothing adds $\omega$, in place of 1, to the count in every likelihood, and adjusts the
+        denominator to match. Find the scores and the decision when $\omega$ is~{omega}."""
+        + r" What does $\omega$ control, and how should it be chosen?" * (p.marks == 8),
+        marks=p.marks - 3,
     )
     p.explain(r"Each denominator is now $N_c + \omega @{k:tex}$.", k="|V|" if case.is_text else "k")
     lighter = Classifier(case.training, case.omega, r"_{\omega}")
     show_likelihoods(case, p, lighter)
     answer_verdict(case, p, lighter.classify(case.sample.test), 3, r" with add-$\omega$ smoothing")
     if p.marks == 8:
-        p.subpart(r"What does $\omega$ control, and how should it be chosen?", marks=2)
         p.point(r"A large $\omega$ pulls the likelihoods towards uniform; a small one trusts the counts, even zeros.")
         p.point("Try several values and keep the best on development data, or by cross-validation.")
         p.point(r"Not on the test data, which would flatter the result, nor on the training data, which favours 0.")
@@ -186,7 +191,7 @@ def deadlock(case: Case, p: Script) -> None:
     p.point("One zero factor makes a whole product zero, whatever the other words say.")
     p.point("Every class would score zero, so no decision could be made.")
     p.point("The zeros reflect how little data there is; they do not show that the words are impossible.")
-    p.subpart("Find the scores for $x$ with add-one smoothing, and classify it.", marks=p.marks - 3)
+    p.subpart("With add-one smoothing, find the score of each class, and classify $x$.", marks=p.marks - 3)
     _recall_priors(case, p)
     _add_one_working(case, p)
     answer_verdict(case, p, case.verdict, p.marks - 3)

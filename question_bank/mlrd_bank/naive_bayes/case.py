@@ -3,6 +3,7 @@
 import itertools
 import re
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache, cached_property
 from typing import Literal
 
@@ -144,6 +145,21 @@ class Case:
     @cached_property
     def verdict(self) -> Verdict:
         return self.classifier.classify(self.sample.test)
+
+    @property
+    def groups(self) -> tuple[str, ...]:
+        """The values of the protected attribute."""
+        return next(each.values for each in self.scenario.attributes if each.name == self.scenario.protected)
+
+    @property
+    def favoured(self) -> str:
+        """The group that succeeded more often in training."""
+
+        def success(group: str) -> Fraction:
+            seen = {c: self.training.seen(group, c) for c in self.classes}
+            return Fraction(seen[self.scenario.alarm], sum(seen.values()))
+
+        return max(self.groups, key=success)
 
     def attribute_of(self, value: str) -> Attribute:
         return next(attribute for attribute in self.scenario.attributes if value in attribute.values)

@@ -27,23 +27,19 @@ from .workings import cited
 _SMALLEST_DOUBLE, _SMALLEST_SINGLE = -308, -38  # Powers of ten, near the least normal floating-point numbers.
 
 
-@part("naive-bayes.bias", CRITIQUE, marks=6, needs=["data", "smoothing"], when=has_protected, weight=4)
+@part("naive-bayes.bias", CRITIQUE, marks=6, needs=["data", "smoothing"], when=has_protected, weight=2)
 def prove_bias(case: Case, p: Script) -> None:
     task, (first, second) = case.scenario, case.twins
     old, new = next((a, b) for a, b in zip(first, second, strict=True) if a != b)
     p.ask(
-        "An auditor suspects unlawful discrimination, and examines {item:a}, $y$, with {values}.",
+        """An auditor suspects unlawful discrimination, and examines {item:a}, $y$, with {values}. Name the protected
+        attribute. Prove that it can decide the outcome, by constructing a suitable second {item}, $z$, and finding
+        the scores and the decision for each.{meaning}""",
         values=described(case, p, first),
-    )
-    p.subpart("Which attribute is a protected one?", marks=1)
-    protected = choice(r"\text{protected attribute}", task.protected, [each.name for each in task.attributes])
-    p.answer(protected, marks=1, asks="the protected attribute")
-    p.subpart(
-        """Prove that it can decide the outcome: construct a suitable second {item}, $z$, and give the scores
-        and the decision for both.{meaning}""",
-        marks=5,
         meaning="" if p.earlier("decision") else f" A class's score is {score_meaning(case, p)}.",
     )
+    protected = choice(r"\text{protected attribute}", task.protected, [each.name for each in task.attributes])
+    p.answer(protected, marks=1, asks="the protected attribute")
     p.explain("Let $z$ be $y$ with *{new}* in place of *{old}*, and nothing else changed.", old=old, new=new)
     state_sizes(case, p)
     show_likelihoods(case, p, case.classifier, [*first, new])
@@ -68,18 +64,22 @@ def double_counting(case: Case, p: Script) -> None:
     # A copy of evidence against the winner may overturn the decision, which teaches more.
     against = [f for f in single if max(case.classes, key=lambda c: training.fraction(f, c)) != winner]
     copied = max(against or single, key=contrast)
+    if case.is_text:
+        copy = p.say("Suppose that *{w}* always came with a second word, which had the same likelihoods.", w=copied)
+    else:
+        name = case.attribute_of(copied).name
+        copy = p.say("A fourth attribute is added, which merely repeats {name} under another name.", name=name)
     p.subpart(
-        """A new feature is present exactly when *{copied}* is, and has the same likelihoods. With {source}
-        unchanged, find the scores and decision for $x$.""",
+        "{copy} Keeping {source}, find the scores and the decision for $x$ with this extra feature.",
         marks=3,
-        copied=copied,
+        copy=copy,
         source=p.source("estimates", "add-one estimates"),
     )
     p.explain("The likelihood of *{copied}* is now multiplied in twice.", copied=copied)
     doubled = case.classifier.classify([*test, copied], COPIED)
-    answer_verdict(case, p, doubled, 3, " with the new feature")
+    answer_verdict(case, p, doubled, 3, " with the extra feature")
     p.subpart(
-        "What is wrong with this result? Where might the same fault already arise with these {items}?", p.marks - 3
+        "What is wrong with these scores? Where might the same fault already arise with these {items}?", p.marks - 3
     )
     p.point("The copy carries no new information, so the posterior probabilities ought not to move.")
     p.point(
@@ -107,8 +107,9 @@ def negation(case: Case, p: Script) -> None:
     p.point("Mark each word from a negation to the next punctuation mark, and count it as a type of its own.")
     p.point("The negating word must then be kept: lists of stop words usually remove it.")
     p.subpart(
-        """If every ordered pair of vocabulary words, alike or not, became a feature too, how many likelihoods would
-        the model hold? How many pairs of adjacent tokens are there within the training {items}?""",
+        """Suppose that every ordered pair of vocabulary words, including a word paired with itself, became a feature
+        alongside the single words. How many likelihoods would the model hold, over all the classes? How many pairs of
+        adjacent tokens, counting repeats, do the training {items} contain?""",
         marks=2,
     )
     training = case.training
@@ -127,25 +128,25 @@ def negation(case: Case, p: Script) -> None:
 @part("naive-bayes.features", CRITIQUE, marks=(4, 5, 6), when=has_text)
 def stemming(case: Case, p: Script) -> None:
     forms, c = case.scenario.forms, case.scenario.forms_class
-    counts = [p.data.integer(12, 45), p.data.integer(4, 19), p.data.integer(0, 3)]
+    counts = [p.data.integer(12, 45), p.data.integer(5, 19), p.data.integer(2, 4)]
     tokens, before = 500 * p.data.integer(8, 18), 100 * p.data.integer(11, 16)
     after = before - 50 * p.data.integer(4, 8)
     p.let(c=c, rare=forms[-1], tokens=tokens, before=before, after=after)
-    p.subpart(
-        """In a larger, unprocessed sample, {c} has {tokens} tokens, among which {forms} occur {counts} times.
-        Lower-casing and stemming merge just these three into one type, and cut the shared vocabulary from {before}
-        types to {after}. Find the add-one likelihood of the token *{rare}* in {c}, before and after.""",
-        marks=2,
+    p.ask(
+        """In a larger, unprocessed sample, class {c} has {tokens} tokens, among which {forms} occur {counts}
+        times respectively. Lower-casing and stemming merge these three, and no others, into one type, and cut the
+        vocabulary from {before} types to {after}.""",
         forms=[cited(form) for form in forms],
         counts=counts,
     )
+    p.subpart("Find the add-one smoothed likelihood of the word *{rare}* in that class, before and after.", marks=2)
     raw = probability(r"P_{\text{before}}", frac(num(counts[-1]) + 1, num(tokens) + before))
     merged = probability(r"P_{\text{after}}", frac(total([*counts, 1]), num(tokens) + after))
     p.explain("The three counts are pooled and $|V|$ falls, but the number of tokens is unchanged.")
     p.answer(raw, merged, marks=2, asks=["the likelihood before", "the likelihood after"])
     p.slip(merged, frac(sum(counts) + 1, tokens + before), "kept the old vocabulary size")
     p.slip(merged, frac(sum(counts) + len(counts), tokens + after), "added one for each form, though they are one type")
-    p.subpart("Are these changes likely to help with the {items}? Discuss.", marks=p.marks - 2)
+    p.subpart("Discuss whether these changes are likely to improve the classifier.", marks=p.marks - 2)
     p.point(
         "Pooling helps rare forms: *{rare}* now rests on {n} tokens, where it had {m}.", 2, n=sum(counts), m=counts[-1]
     )
@@ -159,11 +160,9 @@ def hapaxes(case: Case, p: Script) -> None:
     training = case.training
     once = [word for word in training.outcomes if sum(training.seen(word, c) for c in case.classes) == 1]
     require(2 <= len(once) < len(training.outcomes) - 2, "some words that occur once, and some that recur")
-    p.subpart(
-        """For this part only, every word that occurs just once in the whole of the training data is removed.
-        Find the new size of the vocabulary, and the number of tokens left in each class.""",
-        marks=2,
-    )
+    p.ask("""For this part only, every word that occurs just once in the whole of the training data is removed. Find
+        the new size of the vocabulary, and the number of tokens left in each class. Is the removal wise here, and
+        would removing stop words be any different?""")
     p.explain("The words removed are {once}.", once=[cited(word) for word in once])
     size = count("|V'|", training.vocabulary - len(once))
     p.answer(size, marks=1, asks="the new size of the vocabulary")
@@ -176,7 +175,6 @@ def hapaxes(case: Case, p: Script) -> None:
         rare = sum(seen == 1 for seen in training.counts[c].values())
         p.slip(tokens, training.tokens[c] - rare, "removed the words that occur once in the class, not once in all")
     tally(case, p)
-    p.subpart("Is it wise to remove such words here? Would removing stop words be any different?", marks=p.marks - 2)
     p.point("One occurrence is weak evidence, and in a large corpus dropping such words shrinks the model greatly.")
     p.point(
         "Here it discards {n} of only {training.vocabulary} types, such as *{word}*, so more words go unseen.",
@@ -184,7 +182,7 @@ def hapaxes(case: Case, p: Script) -> None:
         word=next((w for w in once if any(w in cues for cues in case.scenario.cues.values())), once[0]),
     )
     p.point("Stop words are the opposite: few types, many tokens, and spread so evenly that they mostly add noise.")
-    p.point("A standard list also removes negations, on which '*{reversal.0}*' depends.")
+    p.point("A standard stop list needs checking, as it may remove telling words such as *not* and *too*.")
 
 
 @part("naive-bayes.lexicon", CRITIQUE, marks=(4, 5, 6), needs=["test"], when=has_text, weight=1.5)
@@ -200,12 +198,13 @@ def lexicon(case: Case, p: Script) -> None:
         for c in case.classes
     ]
     p.ask(
-        "A rival classifier adds up the weights of tokens in a lexicon, and chooses the greatest total. It lists: "
+        """A rival classifier uses a hand-made lexicon. For each class it adds up the weights of the tokens listed for
+        that class, and it chooses the greatest total. The words and weights are: """
         + "; ".join(f"{{lists.{index}}}" for index in range(len(lists)))
         + ".",
         lists=lists,
     )
-    p.subpart("Find each class's total for $x$, and the lexicon's decision.", marks=2)
+    p.subpart("Find each class's total for $x$, and the rival's decision.", marks=2)
     totals = {c: count(f"L({tex(c)})", total(weights[c][w] for w in test if w in weights[c])) for c in case.classes}
     p.explain("The listed tokens of $x$ are {hits}.", hits=[cited(w) for w in test if any(w in cues[c] for c in cues)])
     p.answer(*totals.values(), marks=1, asks=each_class(case, p, "the lexicon's total for {c}"))
@@ -216,10 +215,10 @@ def lexicon(case: Case, p: Script) -> None:
     if p.earlier("decision"):
         agrees = decision.result == case.verdict.decision.result
         p.explain("Naive Bayes with add-one smoothing {view}.", view="agrees" if agrees else "disagrees")
-    p.subpart("When would each approach do better on these {items}?", marks=p.marks - 2)
+    p.subpart("When would you prefer the lexicon to Naive Bayes for this task, and when not?", marks=p.marks - 2)
     p.point("The lexicon needs no labelled data, so it does better when there is little, or when the task is new.", 2)
     p.point(
-        "It knows only {n} words, so many {items} will tie at zero; Naive Bayes weighs every word that it has met.",
+        "It has only {n:words} words, so many {items} will tie at zero; Naive Bayes weighs every word that it has met.",
         n=sum(map(len, weights.values())),
     )
     p.point(case.scenario.lexicon_gap, marks=2)
@@ -231,17 +230,16 @@ def underflow(case: Case, p: Script) -> None:
     typical = dec(frac(p.data.integer(11, 95), 10_000))
     limit = p.shape.pick([_SMALLEST_DOUBLE, _SMALLEST_SINGLE])
     p.let(typical=typical, limit=limit)
-    p.ask("""A program multiplies the probabilities directly, and stores anything below $10^{@limit}$ as zero.""")
-    p.subpart(
-        r"""Every token of a long text has likelihood $p = @typical$. Find $\log_{10} p$ and hence, ignoring the
-        prior, the least number of tokens that makes the product zero.""",
-        marks=2,
-    )
+    p.ask("""An implementation multiplies the probabilities directly, and stores any number below $10^{@limit}$ as
+        zero. Ignoring the prior, and supposing that every token has likelihood $p = @typical$, find the least number
+        of tokens for which the product is stored as zero. What will happen to much longer texts? Give a remedy, and
+        justify it.""")
     each = step(r"\log_{10} p", log(typical, 10))
     length = count("n", floor(limit / each) + 1)
-    p.explain(r"We need $n \log_{10} p < @limit$.")
-    p.answer(each, length, marks=2, asks=["the logarithm of the likelihood", "the least number of tokens"])
-    p.subpart("What will the program do with such texts? Give a remedy, and justify it.", marks=p.marks - 2)
+    p.explain(r"We need $p^n < 10^{@limit}$, that is, $n \log_{10} p < @limit$.")
+    p.work(each)
+    p.answer(length, marks=2, asks="the least number of tokens")
+    p.slip(length, floor(limit / each), "rounded down, to the last length at which the product survives")
     p.point("Every score underflows to zero, so the classes tie and the label depends only on how ties are broken.")
     p.point(r"Compare $\log P(c) + \sum_i \log P(w_i \mid c)$ instead: the sum grows only in proportion to the length.")
     p.point("The logarithm is strictly increasing, so the same class wins as in exact arithmetic.")
@@ -260,7 +258,11 @@ def thin_data(case: Case, p: Script) -> None:
         if case.is_text
         else "that class gained {more:words} training {items} with this value"
     )
-    p.subpart(f"Estimate the likelihood of *{{f}}* in {{c}}. What would it become if {change}?", marks=2, more=more)
+    p.ask(
+        f"""Estimate the smoothed likelihood of *{{f}}* in class {{c}}. What would it become if {change}? Discuss how
+        far estimates from this training data can be trusted.""",
+        more=more,
+    )
     before = case.classifier.likelihood(feature, c)
     above = total([training.seen(feature, c), more, 1])
     after = probability(
@@ -268,7 +270,6 @@ def thin_data(case: Case, p: Script) -> None:
     )
     p.answer(before, after, marks=2, asks=["the likelihood now", "the likelihood after the change"])
     p.slip(after, frac(above, training.tokens[c] + training.spread(feature)), "left the denominator unchanged")
-    p.subpart("How far can estimates from this training data be trusted?", marks=p.marks - 2)
     p.point(
         "Small counts are unsteady: just {more:words} more sightings multiply this estimate by {ratio:sf}.",
         more=more,

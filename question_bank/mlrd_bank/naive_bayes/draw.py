@@ -81,23 +81,24 @@ def _features(brief: Brief[Task], classes: Sequence[str], starved: str) -> Sampl
     sizes = dict(zip(classes, data.sample(choices, len(classes)), strict=True))
     counts: dict[str, Counter[str]] = {c: Counter() for c in classes}
     for attribute in task.attributes:
-        leans = data.shuffled(classes) if attribute.name == task.protected else attribute.leans
+        leans = attribute.leans if any(attribute.leans) else data.shuffled(classes)
         for c in classes:
             weights = [3 if lean == c else 1 for lean in leans]
             counts[c].update(attribute.values)
             counts[c].update(data.weighted(attribute.values, weights) for _ in range(sizes[c] - len(weights)))
     test = tuple(data.pick(attribute.values) for attribute in task.attributes)
-    foreign = [
-        (value, attribute)
-        for value, attribute in zip(test, task.attributes, strict=True)
-        if attribute.name != task.protected and attribute.leans[attribute.values.index(value)] != starved
-    ]
-    if starved and foreign:
-        rare, attribute = data.pick(foreign)
+    if starved:
+        # Making one of only two values rare would leave an attribute that hardly varies.
+        attribute = data.pick([each for each in task.attributes if len(each.values) > 2])
+        typical = dict(zip(attribute.leans, attribute.values, strict=True))
+        # A value typical of no class is the most plausible rarity.
+        rare = typical.get("") or data.pick([typical[c] for c in classes if c != starved])
+        test = tuple(rare if value in attribute.values else value for value in test)
         for c in classes:
             surplus = counts[c][rare] - (0 if c == starved else min(counts[c][rare], data.integer(1, 4)))
+            heir = typical[c] if typical[c] != rare else data.pick([v for v in attribute.values if v != rare])
             counts[c][rare] -= surplus
-            counts[c][data.pick([value for value in attribute.values if value != rare])] += surplus
+            counts[c][heir] += surplus
     return Sample(from_attributes(sizes, counts, [attribute.values for attribute in task.attributes]), test)
 
 

@@ -36,32 +36,44 @@ def new_class(case: Case, p: Script) -> None:
     p.let(old=old, added=added)
     prior = probability(f"P'({tex(old)})", frac(training.sizes[old], num(everything) + added))
     opening = "{arrival} A class {newcomer} is added, with {added:words} new training {items}"
+    closing = "What problems will the new class bring, and what would you do about them?"
     if case.is_text:
         fresh = p.data.integer(3, 6) if is_tiny else p.data.integer(15, 40)
         word = _commonest(case, p, (old,))
-        p.ask(opening + ", which bring {fresh:words} new word types.", fresh=fresh)
-        p.subpart("Find the new prior of {old}, and the new likelihood of *{word}* in {old}.", marks=2, word=word)
+        p.ask(
+            opening
+            + """, which bring {fresh:words} new word types. Find the new prior of {old}, and the new smoothed
+            likelihood of *{word}* in that class. """
+            + closing,
+            fresh=fresh,
+            word=word,
+        )
         above, below = num(training.seen(word, old)) + 1, training.tokens[old] + training.vocabulary
         second = probability(likelihood_symbol(word, old, "'"), frac(above, below + fresh))
         p.explain("The old counts stand, but there are more {items} in all, and the shared vocabulary is larger.")
         p.answer(prior, second, marks=2, asks=["the new prior of {old}", "the new likelihood"])
         p.slip(second, frac(above, below), "kept the old vocabulary size")
     else:
-        value = _commonest(case, p, (old,))
-        p.ask(opening + ", none of which has the value *{value}*.", value=value)
-        p.subpart("Find the new prior of {old}, and the likelihood of *{value}* in {newcomer}.", marks=2, value=value)
+        value = p.data.pick([v for each in case.scenario.attributes if len(each.values) > 2 for v in each.values])
+        p.ask(
+            opening
+            + """, none of which has {name} = *{value}*. Find the new prior of {old}, and the smoothed likelihood of
+            *{value}* in {newcomer}. """
+            + closing,
+            name=case.attribute_of(value).name,
+            value=value,
+        )
         symbol = likelihood_symbol(value, case.scenario.newcomer)
         second = probability(symbol, frac(num(0) + 1, added + training.spread(value)))
         p.answer(prior, second, marks=2, asks=["the new prior of {old}", "the likelihood in {newcomer}"])
         p.slip(second, frac(1, added), "added one to the count but nothing to the denominator")
     p.slip(prior, training.priors[old], "left the old priors unchanged")
-    p.subpart("What problems will the new class bring, and what would you do?", p.marks - 2)
-    p.point("With {added:words} {items}, its likelihoods are mostly smoothing and nearly flat: label more of them.", 2)
+    p.point("From only {added:words} {items}, its likelihoods are noisy and flattened by smoothing: label more.", 2)
     p.point(
         "Its prior reflects how many examples were gathered, not how common it is: estimate it from recent {items}."
     )
     p.point("Some old training {items} may really belong to {newcomer}, so their labels should be checked.")
-    p.point("Overall accuracy would hide failure on a small class: report its precision and recall on new test data.")
+    p.point("Overall accuracy would hide failure on a rare class: report its precision and recall on new test data.")
     p.point("Meanwhile, send {items} with no clear winner to a person.")
 
 
@@ -78,23 +90,23 @@ def merge_classes(case: Case, p: Script) -> None:
     pair = tuple(c for c in case.classes if c != case.scenario.alarm)
     feature = _commonest(case, p, pair)
     p.let(pair=pair, f=feature)
-    p.ask("It now matters only whether {item:a} is {alarm} or not, so {pair} are merged into one class, Other.")
-    p.subpart("Find the prior of Other, and the likelihood of *{f}* in it.", marks=3)
+    p.ask("It now matters only whether {item:a} is in class {alarm}, so {pair} are merged into one class, Other.")
+    p.subpart("Find the prior of Other, and the smoothed likelihood of *{f}* in it after retraining.", marks=2)
     prior = probability(r"P(\text{Other})", total(training.priors[c] for c in pair))
     above, size = total([*(training.seen(feature, c) for c in pair), 1]), total(training.tokens[c] for c in pair)
     pooled = probability(likelihood_symbol(feature, "Other"), frac(above, size + training.spread(feature)))
     p.explain("The priors add. The raw counts are pooled, and then smoothed once.")
     p.answer(prior, marks=1, asks="the prior of Other")
-    p.answer(pooled, marks=2, asks="the likelihood in Other")
+    p.answer(pooled, marks=1, asks="the likelihood in Other")
     old = [case.classifier.likelihood(feature, c) for c in pair]
     p.slip(pooled, total(old), "added the two old likelihoods")
     p.slip(pooled, mean(old), "averaged the two old likelihoods")
     p.subpart(
         """One could instead keep three classes, and add the posteriors of {pair}. Must the decisions be the same?
         Compare the two designs.""",
-        marks=p.marks - 3,
+        marks=p.marks - 2,
     )
-    p.point("No: a sum of two products is not the product of pooled likelihoods.")
+    p.point("No: a sum of two products is not in general the product of the pooled likelihoods.", marks=2)
     p.point(
         """Merging assumes independence within Other, which is less true of a mixture: {item:a} that is half like
         {pair.0} and half like {pair.1} looks typical of it.""",
@@ -104,7 +116,7 @@ def merge_classes(case: Case, p: Script) -> None:
     p.point("Neither needs new labels, so both can be tried on development data.")
 
 
-@part("naive-bayes.domain-change", EXTEND, marks=(5, 6), when=has_two_classes, weight=0.8)
+@part("naive-bayes.domain-change", EXTEND, marks=(5, 6), when=has_two_classes, weight=1.1)
 def split_class(case: Case, p: Script) -> None:
     whole, *halves = case.scenario.split
     other = next(c for c in case.classes if c != whole)
@@ -136,26 +148,27 @@ def split_class(case: Case, p: Script) -> None:
     p.slip(report, other, "taken the best single class, though the split divides the evidence for {whole}")
 
 
-@part("naive-bayes.domain-change", EXTEND, marks=(5, 6), needs=["test", "estimates"], when=has_two_classes, weight=1.3)
+@part("naive-bayes.domain-change", EXTEND, marks=(5, 6), needs=["test", "estimates"], when=has_two_classes)
 def prior_shift(case: Case, p: Script) -> None:
     alarm = case.scenario.alarm
     other = next(c for c in case.classes if c != alarm)
     p.let(other=other)
-    p.ask(r"A year later, the share $\pi$ of {items} that are {alarm} has changed.")
+    p.ask(r"A year later, the proportion $\pi$ of {items} that belong to class {alarm} has changed.")
     p.subpart(
-        r"""If {source} still hold, above what value of $\pi$ is $x$ classified as {alarm}?""",
+        r"""Assuming that {source} still hold, find their product for $x$ in each class.
+        Above what value of $\pi$ should $x$ be classified as {alarm}?""",
         marks=3,
         source=p.source("estimates", "add-one likelihoods"),
     )
     ours, theirs = (probability(rf"P(x \mid {tex(c)})", product(case.verdict.factors(c)[1:])) for c in (alarm, other))
-    p.work(ours, theirs)
+    p.answer(ours, theirs, marks=1, asks=[f"the product of the likelihoods in {c}" for c in (alarm, other)])
     p.explain(
         r"{alarm} wins when $\pi\,@{a:symbol} > (1 - \pi)\,@{b:symbol}$, so the decision turns at:", a=ours, b=theirs
     )
     turning = probability(r"\pi", theirs / (ours + theirs))
     require(num("0.02") < turning < num("0.98"), "a turning point that a real prior could cross")
-    p.answer(turning, marks=3, asks="the share at which the decision turns")
-    p.slip(turning, ours / (ours + theirs), "found the share of {other} at which the decision turns")
+    p.answer(turning, marks=2, asks="the proportion at which the decision turns")
+    p.slip(turning, ours / (ours + theirs), "found the proportion of {other} at which the decision turns")
     p.slip(turning, theirs / ours, "found the odds, and not the probability")
     p.subpart("Is it enough to update the prior? What else would you do?", p.marks - 3)
     p.point("It is enough only if the {items} within each class look as they did before.")
@@ -164,7 +177,7 @@ def prior_shift(case: Case, p: Script) -> None:
     p.point("Retrain on recent {items}, or let old counts decay: Naive Bayes need only update its counts.")
 
 
-@part("naive-bayes.lexicon", EXTEND, marks=(4, 5, 6), needs=["data", "smoothing"], when=has_text)
+@part("naive-bayes.lexicon", EXTEND, marks=(5, 6), needs=["data", "smoothing"], when=has_text)
 def seeded_counts(case: Case, p: Script) -> None:
     training = case.training
     entries = [(c, word) for c in case.classes for word in case.scenario.cues[c] if word in training.outcomes]
@@ -177,7 +190,7 @@ def seeded_counts(case: Case, p: Script) -> None:
     p.ask("""An expert lists {listed:words} typical words for each class, all of them already in the vocabulary. Each is
         treated as having occurred {boost:words} extra times in its own class, before smoothing. The word *{word}*
         is listed for {home} only.""")
-    p.subpart("Find the new likelihood of *{word}* in {home} and in {away}.", marks=2)
+    p.subpart("Find the new smoothed likelihood of *{word}* in {home} and in {away}.", marks=2)
     p.explain(r"Every class gains $@listed \times @boost$ tokens, and $|V|$ is unchanged.")
     for c, extra in ((home, [boost]), (away, [])):
         above, below = total([training.seen(word, c), *extra, 1]), training.tokens[c] + training.vocabulary
@@ -189,7 +202,7 @@ def seeded_counts(case: Case, p: Script) -> None:
     p.point("The {boost:words} extra occurrences set the trust in the expert: tune that number on development data.")
     p.point("A wrong entry does harm until enough data has been seen to correct it.")
     p.point("Another way: make the lexicon's decision a feature, or fall back on it when the scores are close.")
-    p.point("The two read the same words, so treating their outputs as independent would count evidence twice.")
+    p.point("As an extra feature, the lexicon's decision would repeat the words' own evidence; extra counts do not.")
 
 
 @part("naive-bayes.bernoulli", EXTEND, marks=(5, 6), needs=["data"], when=has_documents)
@@ -229,9 +242,9 @@ def threshold(case: Case, p: Script) -> None:
     found, missed, false = p.data.integer(24, 54), p.data.integer(2, 7), p.data.integer(14, 39)
     rest = 10 * p.data.integer(9, 16)
     p.let(lower=dec(lower), found=found, real=found + missed, false=false, rest=rest)
-    p.ask("""To miss fewer {alarm} {items}, the classifier now chooses {alarm} whenever its posterior, $q$, exceeds
-        {lower}. On development data it does so for {found} of the {real} {alarm} {items}, and for {false} of the
-        {rest} others.""")
+    p.ask("""To miss fewer {items} of class {alarm}, the classifier now chooses that class whenever its posterior
+        probability, $q$, exceeds a threshold $t = @lower$. On development data it does so for {found} of the {real}
+        {items} that really belong there, and for {false} of the {rest} others.""")
     p.subpart("Find the precision and recall for {alarm}.", marks=2, skill="evaluation.metrics")
     hits = num(found)
     precision = probability(
@@ -242,13 +255,13 @@ def threshold(case: Case, p: Script) -> None:
     p.slip(precision, recall.expression, "swapped precision and recall")
     p.slip(recall, precision.expression, "swapped precision and recall")
     p.subpart(
-        """If $q$ is a true probability, how many times costlier than a false alarm must a miss be for this threshold
-        to be best? Why might it not be best in practice?""",
+        """Suppose that $q$ is accurate, and that a miss costs $r$ times as much as a false alarm. For what $r$
+        does this threshold minimise the expected cost? Why might it not be the best threshold in practice?""",
         marks=p.marks - 2,
     )
-    p.explain("With a ratio $r$, an alarm costs $1 - q$ on average and silence costs $rq$; the threshold equates them.")
-    ratio = step("r", (1 - dec(lower)) / dec(lower), r"\frac{1 - q}{q}", domain="positive")
-    p.answer(ratio, marks=1, asks="the ratio of the costs")
+    p.explain("On average, choosing {alarm} costs $1 - q$ and not choosing it costs $rq$. These are equal at $q = t$.")
+    ratio = step("r", (1 - dec(lower)) / dec(lower), r"\frac{1 - t}{t}", domain="positive")
+    p.answer(ratio, marks=1 if p.marks == 4 else 2, asks="the ratio of the costs")
     p.slip(ratio, 1 / dec(lower), "taken the reciprocal of the threshold")
     p.point("Naive Bayes counts dependent features as independent, so $q$ is too extreme to be a true probability.")
     p.point("The costs are hard to compare: after a miss, {miss}; after a false alarm, {false_alarm}.")
@@ -256,30 +269,31 @@ def threshold(case: Case, p: Script) -> None:
     p.point("It is safer to choose the threshold with the least measured cost on development data.")
 
 
-@part("naive-bayes.bias", EXTEND, marks=(4, 5, 6), excludes=["prove_bias"], when=has_protected, weight=2)
+@part("naive-bayes.bias", EXTEND, marks=(4, 5, 6), excludes=["prove_bias"], when=has_protected, weight=2.5)
 def audit(case: Case, p: Script) -> None:
-    groups = next(each.values for each in case.scenario.attributes if each.name == case.scenario.protected)
+    groups = case.groups
     sizes = [10 * n for n in p.data.sample(range(4, 16), 2)]
     favoured = p.data.integer(45, 70)
-    percentages = p.data.shuffled([favoured, favoured * p.data.integer(55, 98) // 100])
+    lower = favoured * p.data.integer(60, 98) // 100
+    percentages = [favoured if group == case.favoured else lower for group in groups]
     chosen = [size * share // 100 for size, share in zip(sizes, percentages, strict=True)]
     results = [
-        p.say("{n} of {size} with {protected} = *{group}*", n=n, size=size, group=group)
+        p.say("{n} of the {size} with {protected} = *{group}*", n=n, size=size, group=group)
         for group, size, n in zip(groups, sizes, chosen, strict=True)
     ]
     p.ask(
-        """The classifier is retrained with more attributes, but without {protected}. Of some new {items}, it chooses
-        {alarm} for {results}.""",
+        """After a complaint of discrimination, {protected} is dropped, and the classifier is retrained with several new
+        attributes. In the next batch of {items}, it chooses {alarm} for {results}.""",
         results=results,
     )
     p.subpart(
-        """An audit requires the lower rate of success to be at least 0.8 times the higher. Find that ratio.
-        Does the classifier pass?""",
+        """An audit divides the lower of the two groups' success rates by the higher, and requires at least 0.8. Find
+        this ratio. Does the classifier pass?""",
         marks=2,
     )
     rates = [probability(f"r_{{{tex(g)}}}", frac(n, size)) for g, size, n in zip(groups, sizes, chosen, strict=True)]
     low, high = sorted(rates)
-    require(low < high, "unequal rates")
+    require(low < high and high is rates[groups.index(case.favoured)], "a gap that favours the same group as training")
     ratio = probability(r"\text{ratio}", dec(low) / dec(high))
     p.work(*rates)
     p.answer(ratio, marks=1, asks="the ratio of the rates")
@@ -290,4 +304,4 @@ def audit(case: Case, p: Script) -> None:
     p.point("The labels are past human decisions, so any prejudice in them is still what the model learns to copy.")
     p.point("Have a sample labelled afresh, by people who cannot see {protected}, and retrain.")
     p.point("Compare the groups' error rates too, which means that {protected} must still be recorded.")
-    p.point("Let a person review refusals, and allow appeals.")
+    p.point("Let a person review unfavourable decisions, and allow appeals.")

@@ -9,8 +9,8 @@ from .draw import draw
 
 def stem(case: Case, p: Script) -> None:
     p.ask(
-        "{story} A Naive Bayes classifier labels each {item} as {classes:or}, from {basis}.",
-        basis="its words"
+        "{story} A Naive Bayes classifier labels each {item} as {classes:or}, using {basis}.",
+        basis="the words in it"
         if case.is_text
         else p.say("three attributes: {names}", names=[attribute.name for attribute in case.scenario.attributes]),
     )

@@ -9,7 +9,7 @@ from .workings import cited
 
 
 def _documents(case: Case, p: Script) -> None:
-    p.ask("These are the training {items}. Punctuation is ignored.")
+    p.ask("The training {items} are shown below. Punctuation is ignored.")
     columns = [[cited(phrase) for label, phrase in case.sample.documents if label == c] for c in case.classes]
     if len(columns) == 2:
         p.show(table(case.classes, list(zip_longest(*columns, fillvalue="")), stub=False, align="ll"))
@@ -23,8 +23,8 @@ def _documents(case: Case, p: Script) -> None:
 def _word_counts(case: Case, p: Script) -> None:
     training = case.training
     p.ask(
-        """Without stop words, the training data has {training.vocabulary} word types. Here are its totals, and the
-        counts of {listed:words} words.""",
+        """Once stop words are removed, the training data has {training.vocabulary} word types. The table gives the size
+        of each class, and how often {listed:words} of the words occur in it.""",
         listed=len(training.outcomes),
     )
     rows = [
@@ -35,7 +35,7 @@ def _word_counts(case: Case, p: Script) -> None:
 
 
 def _value_counts(case: Case, p: Script) -> None:
-    p.ask("The table counts the training {items} in each class that have each value.")
+    p.ask("The table shows how many training {items} of each class have each value.")
     rows: list[list[object]] = []
     rules = []
     for attribute in case.scenario.attributes:
@@ -67,8 +67,8 @@ def score_meaning(case: Case, p: Script) -> str:
 def test(case: Case, p: Script) -> None:
     opening = "reads '*{sample.phrase}*'." if case.is_text else "has {values}."
     dropped = {
-        "documents": " Words unseen in training are dropped.",
-        "counts": " Drop the stop words ({stops:commas}).",
+        "documents": " Any word not seen in training is ignored.",
+        "counts": " Ignore the stop words ({stops:commas}).",
     }
     scoring = " A class's *score* is {meaning}."
     p.ask(
@@ -82,14 +82,15 @@ def test(case: Case, p: Script) -> None:
 @given("smoothing", needs=["data"])
 def smoothing(case: Case, p: Script) -> None:
     if p.earlier("estimators"):
-        scope = "over tokens, with one vocabulary" if case.is_text else "within each attribute"
-        p.ask("By default, leave priors unsmoothed and use add-one smoothing {scope}.", scope=scope)
+        p.ask("Unless told otherwise, use add-one smoothing for likelihoods, and none for priors.")
     elif case.is_text:
-        p.ask(r"""Leave priors unsmoothed. By default, a word seen $n$ times in the $N_c$ tokens of class $c$ has the
-            add-one likelihood $(n + 1)/(N_c + |V|)$, for a shared vocabulary~$V$.""")
+        p.ask(r"""Priors are not smoothed. Unless told otherwise, use add-one smoothing for likelihoods: a word seen
+            $n$ times among the $N_c$ tokens of class $c$ has likelihood $\frac{n + 1}{N_c + |V|}$, where $V$ is the
+            vocabulary of all the training data.""")
     else:
-        p.ask(r"""Leave priors unsmoothed. By default, a value seen in $n$ of the $N_c$ {items} of class $c$ has the
-            add-one likelihood $(n + 1)/(N_c + k)$, where its attribute has $k$ values.""")
+        p.ask(r"""Priors are not smoothed. Unless told otherwise, use add-one smoothing for likelihoods: a value seen in
+            $n$ of the $N_c$ {items} of class $c$ has likelihood $\frac{n + 1}{N_c + k}$, where its attribute has
+            $k$ values.""")
 
 
 def estimate_formula(case: Case) -> str:

@@ -40,19 +40,19 @@ def rule(case: Case, p: Script) -> None:
         parts=p.say(r"the words $f_1, \ldots, f_n$" if case.is_text else "the attribute values $f_1, f_2, f_3$"),
         derive=", showing how it follows from Bayes' theorem" * (p.marks == 4),
     )
-    p.subpart(
-        "State the rule by which the classifier labels {item:a} with {parts}{derive}. What does it assume?",
-        marks=p.marks - 1,
-    )
+    p.ask("""State the rule by which the classifier labels {item:a} with {parts}{derive}. Say what it assumes, and
+        estimate the prior of each class, without smoothing.""")
     p.point(r"It chooses $\hat{c} = \operatorname*{argmax}_c P(c) \prod_i P(f_i \mid c)$.")
-    p.point("It assumes that the {feature}s are independent of one another *given the class*.")
+    p.point(
+        "It assumes that the {things} are independent of one another *given the class*.",
+        things="words" if case.is_text else "attributes",
+    )
     p.point(r"""By Bayes' theorem $P(c \mid f) = P(c)\,P(f \mid c)/P(f)$, where $f$ stands for all the features;
         $P(f)$ is the same for every class, so it can be dropped.""")
     if case.is_text:
         p.point("It assumes that a word's position does not matter: {item:a} is a bag of words.")
     else:
-        p.point("It assumes that new {items} come from the same distribution as the training data.")
-    p.subpart("Estimate the unsmoothed prior of each class.", marks=1, skill="naive-bayes.estimate")
+        p.point(r"The assumption lets $P(f_1, f_2, f_3 \mid c)$ be written as a product of three factors.")
     answer_priors(case, p)
 
 
@@ -60,23 +60,26 @@ def rule(case: Case, p: Script) -> None:
 def estimators(case: Case, p: Script) -> None:
     training, c = case.training, p.shape.pick(case.classes)
     feature = p.shape.pick(case.scenario.attributes).values[0] if case.scenario.attributes else case.evidence[0]
-    p.subpart(
-        """Give formulae for estimating the classifier's parameters, with add-one smoothing for the likelihoods
-        only. Define your symbols{why}.""",
-        marks=p.marks - 1,
+    if case.is_text:
+        scope = ", counting tokens and using one vocabulary for all classes"
+        symbols = "$n$ of the $N_c$ tokens in class $c$ are $w$, and $V$ is the vocabulary of all the classes"
+        unseen = p.say("a vocabulary word that did not occur in that class")
+    else:
+        scope = ""
+        symbols = "$n$ of the $N_c$ {items} in class $c$ have the value $v$, whose attribute has $k$ values"
+        unseen = p.say("a value of {name} if its count in that class were zero", name=case.attribute_of(feature).name)
+    p.ask(
+        """Give formulae for the unsmoothed priors and the add-one smoothed likelihoods{scope}. Define your
+        symbols{why}. What likelihood would class {c} give to {unseen}?""",
+        scope=scope,
         why=", and say why the smoothing is needed" * (p.marks == 4),
+        c=c,
+        unseen=unseen,
     )
     p.point("$P(c) = D_c/D$, where $D_c$ of the $D$ training {items} are in class $c$.")
-    if case.is_text:
-        symbols = "$n$ of the $N_c$ tokens in class $c$ are $w$, and $V$ is the vocabulary of all the classes"
-        unseen = p.say("a vocabulary word")
-    else:
-        symbols = "$n$ of the $N_c$ {items} in class $c$ have the value $v$, whose attribute has $k$ values"
-        unseen = p.say("a value of {name}", name=case.attribute_of(feature).name)
     p.point(f"{estimate_formula(case)}, where {symbols}.")
     p.point("Unsmoothed, one {feature} never seen with a class makes its product zero, whatever the other evidence.")
     p.point("The denominator grows by as much as the numerators do in all, so the estimates still sum to 1.")
-    p.subpart("What is the likelihood in {c} of {unseen} never seen there?", 1, unseen=unseen, c=c)
     floor = probability(
         rf"P(\text{{unseen}} \mid {tex(c)})", frac(num(0) + 1, training.tokens[c] + training.spread(feature))
     )
@@ -118,17 +121,14 @@ def parameters(case: Case, p: Script) -> None:
     classes = len(case.classes)
     naive = count(r"\text{naive}", classes * total([*(size - 1 for size in sizes), num(extra) * (values - 1)]))
     joint = count(r"\text{joint}", classes * (prod(sizes) * num(values) ** extra - 1))
-    question = p.say(
-        """Suppose that {extra:words} more attributes were recorded, each with {values:words} values. Leaving aside
-        the priors, how many free parameters would the classifier have? How many would it have in all if each class
-        had a full joint distribution of the attributes?""",
+    p.ask(
+        """Suppose that {extra:words} more attributes were recorded, each with {values:words} values. How many free
+        parameters would the likelihoods of all the classes then have under Naive Bayes, and how many if each class
+        had a full joint distribution over the attributes? Do not count the priors in either case.{why}""",
         extra=extra,
         values=values,
+        why=" What makes the saving possible, and why does it matter here?" * (p.marks == 4),
     )
-    if p.marks == 4:
-        p.subpart(question, marks=2)
-    else:
-        p.ask(question)
     p.explain(
         """A distribution over $k$ outcomes has $k - 1$ free parameters. Naive Bayes has one for each attribute in
         each class. The present attributes have {combinations} combinations of values.""",
@@ -139,7 +139,6 @@ def parameters(case: Case, p: Script) -> None:
     p.slip(naive, classes * (sum(sizes) + extra * values), forgot)
     p.slip(joint, classes * prod(sizes) * values**extra, forgot)
     if p.marks == 4:
-        p.subpart("What assumption makes this saving possible, and why does the saving matter here?", marks=2)
         p.point("The attributes are taken to be independent of one another given the class.")
         p.point(
             "With only {n} training {items}, most combinations would never be seen.",
