@@ -1,6 +1,7 @@
 """The network solvers against networkx, the layouts, the promises that parts make, and `solve` on awkward input."""
 
 import itertools
+import math
 from fractions import Fraction
 
 import networkx as nx
@@ -192,6 +193,28 @@ def test_newman_girvan_follows_through_from_a_wrong_first_edge():
         assert verdicts[first.label] not in EARNS
         assert verdicts[second.label] in EARNS
         assert verdicts[score.label] in EARNS
+
+
+def test_the_missing_edge_score_is_not_that_of_an_edge_to_a_leaf():
+    for question, case in drills("newman-girvan", "newman_girvan", 12):
+        ends = answers_of(question)[0].asks.split()[-1].split("–")
+        assert min(map(case.graph.degree, ends)) > 1
+
+
+def test_the_mean_degree_follows_through_from_a_miscount():
+    question, case = next(drill for drill in drills("degree", "degrees", 8) if drill[0].marks > 2)
+    _, twos, _, _, mean, *_ = answers_of(question)
+    typed = {twos.label: str(int(twos.exact) + 1), mean.label: f"{2 * len(case.graph.edges) + 2}/{case.size}"}
+    verdicts = {m.answer.label: m.verdict for part in mark_question(question, typed) for m in part.answers}
+    assert Fraction(mean.exact) == Fraction(2 * len(case.graph.edges), case.size)
+    assert verdicts[twos.label] not in EARNS
+    assert verdicts[mean.label] in EARNS
+
+
+def test_figures_have_edges_of_like_length():
+    for _, case in drills("brandes", "brandes", 30):
+        lengths = [math.dist(case.positions[u], case.positions[v]) for u, v in case.graph.edges]
+        assert max(lengths) <= 3.3 * min(lengths)
 
 
 def test_the_fingerprint_ignores_names():

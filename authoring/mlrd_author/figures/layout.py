@@ -15,7 +15,9 @@ MOST_NODES, MOST_EDGES = 20, 40
 NODE_RADIUS = 3.3
 _EDGE_GAP, _NODE_GAP, _EDGE_LENGTH = 3.0, 6.0, 13.0  # Clear of a node's rim, and from rim to rim.
 _WIDEST, _ROOMY = 138.0, 7.5
-_STARTS, _SWEEPS, _NUDGES = 12, 40, 400
+_STARTS, _NUDGES = 12, 400
+_SWEEPS, _SWEEPS_FROM_CLEAN = 40, 10
+_OVERSHOOT = 1.5  # Going past each node's best place settles a drawing in far fewer sweeps.
 
 
 def _hops(nodes: Sequence[str], edges: Edges) -> Hops:
@@ -43,12 +45,12 @@ def _best_place(node: str, at: Mapping[str, Point], ideal: Mapping[str, float], 
     return (sum_x / weights, sum_y / weights) if weights else (x, y)
 
 
-def _settled(start: Mapping[str, Point], hops: Hops) -> Positions:
+def _settled(start: Mapping[str, Point], hops: Hops, sweeps: int = _SWEEPS, overshoot: float = 1) -> Positions:
     """Positions in units of one edge, with no regard for what they hit."""
     at = dict(start)
-    for _ in range(_SWEEPS):
+    for _ in range(sweeps):
         for node, ideal in hops.items():
-            at[node] = _best_place(node, at, ideal)
+            at[node] = between(at[node], _best_place(node, at, ideal), overshoot)
     return at
 
 
@@ -65,13 +67,22 @@ def _framed(at: Positions, radius: float, tallest: float) -> Positions:
     return {node: (round(point.real * across, 1), round(point.imag * up, 1)) for node, point in turned.items()}
 
 
+def _gap(point: Point, start: Point, end: Point, enough: float) -> float:
+    """The distance from a point to a segment; or `enough`, at a glance, if it is well outside the segment's box."""
+    (x, y), (a, b), (c, d) = point, start, end
+    if (a - x > enough < c - x) or (x - a > enough < x - c) or (b - y > enough < d - y) or (y - b > enough < y - d):
+        return enough
+    return distance_to_segment(point, start, end)
+
+
 def _crowding(at: Mapping[str, Point], edges: Edges, radius: float = NODE_RADIUS) -> Iterator[str]:
     """Each node that is too near another node, or an edge that is not its own."""
     for u, v in itertools.combinations(at, 2):
         if math.dist(at[u], at[v]) < 2 * radius + _NODE_GAP:
             yield from (u, v)
+    clear = radius + _EDGE_GAP
     for (u, v), node in itertools.product(edges, at):
-        if node not in (u, v) and distance_to_segment(at[node], at[u], at[v]) < radius + _EDGE_GAP:
+        if node not in (u, v) and _gap(at[node], at[u], at[v], clear) < clear:
             yield node
 
 
@@ -83,6 +94,12 @@ def is_clean(at: Mapping[str, Point], edges: Edges) -> bool:
     return next(_crowding(at, edges), None) is None and not crossings(at, edges)
 
 
+def unevenness(at: Mapping[str, Point], edges: Edges) -> float:
+    """The longest edge as a multiple of the shortest."""
+    lengths = [math.dist(at[u], at[v]) for u, v in edges]
+    return max(lengths) / min(lengths)
+
+
 def _clearance(node: str, at: Positions, edges: Edges) -> float:
     """How near a node comes to other edges, or its edges to other nodes. It is 0 if one of its edges is crossed."""
     own = [at[u if v == node else v] for u, v in edges if node in (u, v)]
@@ -91,8 +108,8 @@ def _clearance(node: str, at: Positions, edges: Edges) -> float:
         return 0
     others = [point for other, point in at.items() if other != node]
     return min(
-        *(distance_to_segment(here, *edge) for edge in rest),
-        *(distance_to_segment(point, here, end) for end in own for point in others if point != end),
+        *(_gap(here, *edge, _ROOMY) for edge in rest),
+        *(_gap(point, here, end, _ROOMY) for end in own for point in others if point != end),
         *(math.dist(here, point) * 0.55 for point in others),
         _ROOMY,
     )
@@ -115,11 +132,14 @@ def _eased(start: Mapping[str, Point], edges: Edges, hops: Hops, tallest: float)
 def relaxed(start: Mapping[str, Point], edges: Edges, tallest: float = 45) -> Positions:
     """A clean drawing with its edges evened out, as far as it stays free of crossings and crowding."""
     unit, hops = 2 * NODE_RADIUS + _EDGE_LENGTH, _hops(list(start), edges)
-    free = _settled({node: (x / unit, y / unit) for node, (x, y) in start.items()}, hops)
-    for radius, height in ((NODE_RADIUS, tallest * 0.8), (NODE_RADIUS, tallest), (NODE_RADIUS + 2, tallest)):
-        at = _framed(free, radius, height)
-        if is_clean(at, edges):
-            return at
+    free = _settled(
+        {node: (x / unit, y / unit) for node, (x, y) in start.items()}, hops, _SWEEPS_FROM_CLEAN, _OVERSHOOT
+    )
+    if not crossings(free, edges):  # No stretching would undo one.
+        # A crowded drawing is widened before it is made taller, since a page is short of height.
+        for extra, height in ((0, tallest * 0.8), (2, tallest * 0.8), (0, tallest), (2, tallest)):
+            if is_clean(at := _framed(free, NODE_RADIUS + extra, height), edges):
+                return at
     return _eased(start, edges, hops, tallest)
 
 

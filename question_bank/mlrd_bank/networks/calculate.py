@@ -73,8 +73,8 @@ def directed_betweenness(case: Case, p: Script) -> None:
     chosen = sorted(node for node in (first, second) if node)
     require(len(chosen) == 2, "a directed graph with shared shortest paths")
     p.ask(
-        """Calculate the betweenness of {chosen} in $G_d$, showing which pairs contribute. Sum over ordered pairs,
-        ignore any pair that has no path, and do not normalise.""",
+        """Calculate the betweenness of {chosen} in $G_d$, showing which pairs contribute. Sum over the
+        ordered pairs that have a path, and do not normalise.""",
         chosen=chosen,
     )
     for node in chosen:
@@ -97,7 +97,7 @@ def brandes(case: Case, p: Script) -> None:
     run, before = betweenness.brandes_pass(graph, source), searches[source].before
     others = [node for node in graph.nodes if node != source]
     p.let(source=source)
-    p.ask("Brandes's algorithm finds betweenness one source at a time. Run it on $G$ from the source {source}.")
+    p.ask("Run one pass of Brandes's algorithm on $G$, from the source {source}.")
     p.subpart(
         r"""For every other node $v$, give its distance $d(v)$ from {source}, and the number $\sigma(v)$ of
         shortest paths to it.""",
@@ -116,7 +116,7 @@ def brandes(case: Case, p: Script) -> None:
         p.slip(run.paths[node], len(before[node]), "counted a node's predecessors instead of adding their path counts")
     p.effort(case.size)
     p.subpart(
-        "Find each of these nodes' dependency "
+        "Find their dependencies "
         + DEPENDENCY
         + ", where $w$ ranges over the neighbours of $v$ with $d(w) = d(v) + 1$.",
         marks=3,
@@ -142,17 +142,10 @@ def brandes(case: Case, p: Script) -> None:
 
 @part("networks.bridges", CALCULATE, marks=4, needs=["graph"], gives=["bridges_found"])
 def bridges(case: Case, p: Script) -> None:
-    p.subpart(
-        """List the bridges of $G$. Then list its other *local bridges*: edges whose ends have no neighbour
-        in common.""",
-        marks=3,
-    )
+    p.ask("""List the bridges of $G$, and then its other *local bridges*: edges whose ends have no neighbour in
+        common. The *span* of such an edge is the distance between its ends once it is removed. What is the greatest
+        finite span?""")
     answer_bridges(case, p, case.detoured, 2)
-    p.subpart(
-        """The *span* of a local bridge is the distance between its ends once it is removed. What is the greatest
-        finite span in $G$?""",
-        marks=1,
-    )
     detours = [case.graph.minus((u, v)).search(u).routes(v)[0] for u, v in case.detoured]
     rows = [[link(edge), "".join(route), len(route) - 1] for edge, route in zip(case.detoured, detours, strict=True)]
     p.exhibit(table(["Edge", "A shortest detour", "Span"], rows))
@@ -170,8 +163,9 @@ def giant_component(case: Case, p: Script) -> None:
     giant = graph.among(connectivity.largest_component(graph.without(lost)))
     lengths, size = measures.path_lengths(giant), len(giant.nodes)
     p.let(lost=lost)
-    p.ask("Suppose, for this part only, that {node} {lost} {loss}, and is removed from $G$ with its edges.")
-    p.subpart("List the nodes of the giant (largest) component that remains, and give its diameter.", marks=2)
+    p.ask("""Suppose, for this part only, that {node} {lost} {loss}. List the nodes of the giant (largest) component
+        of what remains of $G$. Find that component's diameter, and its mean path length over pairs of distinct
+        nodes.""")
     gone = [edge for edge in graph.edges if lost in edge]
     caption = "The giant component is shaded; lost edges are dashed."
     p.exhibit(picture(graph, case.positions, caption, dashed=gone, shaded=giant.nodes))
@@ -179,7 +173,6 @@ def giant_component(case: Case, p: Script) -> None:
     diameter = count(tex("its diameter"), int(lengths.diameter))
     p.answer(diameter, marks=1, asks="the giant component's diameter")
     p.slip(diameter, int(diameter) + 1, "counted the nodes on the path instead of its edges")
-    p.subpart("Find its mean path length $L$: the mean distance over pairs of distinct nodes.", marks=p.marks - 2)
     rows = [
         [length, p.say("{pairs:commas}", pairs=links(q for q in giant.pairs() if giant.distance(*q) == length)), pairs]
         for length, pairs in lengths.tally.items()
@@ -192,11 +185,12 @@ def giant_component(case: Case, p: Script) -> None:
     p.effort(len(giant.pairs()))
 
 
-@part("networks.strong-connectivity", CALCULATE, marks=(4, 5), needs=["arrows"])
+@part("networks.strong-connectivity", CALCULATE, marks=(4, 5), needs=["arrows"], weight=0.7)
 def strong_components(case: Case, p: Script) -> None:
     arcs, found = case.arcs, connectivity.components(case.arcs)
     sources, sinks = connectivity.sources_and_sinks(arcs)
-    p.subpart("Divide the nodes of $G_d$ into its strongly connected components.", marks=3)
+    p.ask("""Find the strongly connected components of $G_d$. What is the least number of new directed edges,
+        between any nodes, that would make it strongly connected?""")
     inside = [(u, v) for u, v in arcs.edges if any(u in block and v in block for block in found)]
     cycles = [(), *(block for block in found if len(block) > 1)]
     between = [arc for arc in arcs.edges if arc not in inside]
@@ -205,10 +199,6 @@ def strong_components(case: Case, p: Script) -> None:
         cycle, and no dashed edge does. A node on no cycle is a component by itself.""")
     p.answer(partition(tex("components"), found), marks=3, asks="the strongly connected components")
     p.effort(2 * case.size)
-    p.subpart(
-        "What is the least number of new directed edges, between any nodes, that makes $G_d$ strongly connected?",
-        marks=p.marks - 3,
-    )
     p.explain(
         """No edge enters {sources:or}, and no edge leaves {sinks:or}. Each of the first kind needs a new edge in, and
         each of the second a new edge out. One edge can serve one of each, and the larger count is enough.""",

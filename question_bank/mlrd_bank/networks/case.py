@@ -44,7 +44,7 @@ class Network(Scenario, frozen=True):
 class Case:
     """`sites` is a drawing with no crossings. `focus` holds the nodes whose betweenness is asked for.
 
-    `arcs` is the graph with directions, if a part needs them; `uses_both` says that another part does not.
+    `arcs` is the graph with directions, if a part needs them; `uses_graph` says that a part needs it without.
     """
 
     scenario: Network
@@ -53,7 +53,7 @@ class Case:
     sites: Positions
     arcs: Graph
     focus: tuple[str, ...]
-    uses_both: bool = False
+    uses_graph: bool = True
 
     @property
     def size(self) -> int:

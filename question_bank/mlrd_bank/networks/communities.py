@@ -30,8 +30,8 @@ from .workings import blocks, braced, link, links
 
 _COLUMNS = 8
 _MOST_PAIRS = 20
-_EDGE_BETWEENNESS = """The *betweenness* of an edge is the sum, over unordered pairs of nodes (its own ends included),
-    of the fraction of the pair's shortest paths that use it."""
+_EDGE_BETWEENNESS = """An edge's *betweenness* is the sum, over all unordered pairs of nodes, of the fraction
+    of their shortest paths that use it."""
 
 
 def _score_table(case: Case, hidden: Sequence[Link] = ()) -> Tabular:
@@ -60,15 +60,19 @@ def _state_algorithm(p: Script) -> None:
     marks=(6, 7, 8),
     needs=["graph"],
     gives=["split"],
-    excludes=["define_betweenness"],
+    excludes=["define_betweenness", "arrows"],
     weight=3.5,
 )
 def newman_girvan(case: Case, p: Script) -> None:
     graph, values = case.graph, case.scores.edges
     ranked = sorted(graph.edges, key=lambda e: -values[e])
     # The hidden edge is the highest only some of the time, so that its value decides the first removal.
-    hidden = ranked[0] if p.data.chance() else p.data.pick(ranked[1:3])
-    require(len(betweenness.edge_shares(graph, hidden)) <= _MOST_PAIRS, "an edge that few enough pairs use")
+    # An edge to a leaf would take no finding.
+    worthy = [
+        e for e in ranked[:3] if min(map(graph.degree, e)) > 1 and len(betweenness.edge_shares(graph, e)) <= _MOST_PAIRS
+    ]
+    require(worthy, "an edge that few enough pairs use")
+    hidden = worthy[0] if p.data.chance() else p.data.pick(worthy[1:] or worthy)
     p.let(hidden=link(hidden))
     p.ask("{Owner} runs the Newman–Girvan algorithm on $G$ {communities}. " + _EDGE_BETWEENNESS)
     p.show(_score_table(case, [hidden]))
@@ -116,19 +120,21 @@ def newman_girvan(case: Case, p: Script) -> None:
     p.effort(case.size)
 
 
-@part("networks.newman-girvan", CRITIQUE, marks=(4, 5), needs=["graph"], gives=["split"], weight=1)
+@part(
+    "networks.newman-girvan", CRITIQUE, marks=(4, 5), needs=["graph"], gives=["split"], excludes=["arrows"], weight=1.5
+)
 def stale_scores(case: Case, p: Script) -> None:
     graph, values = case.graph, case.scores.edges
     removed = communities.without_recomputing(graph)
     first, second = islice(communities.newman_girvan(graph), 2)
     pieces = connectivity.components(graph.minus(*removed))
-    p.ask("""{Owner} wants {communities}. To save time, they calculate the betweenness of each edge of $G$ just
-        once, and remove edges from the highest value downwards until the graph falls into two components.""")
+    p.ask("""{Owner} wants {communities}, and removes edges of $G$ in descending order of the values below until
+        it falls into two components.""")
     p.show(_score_table(case))
     p.subpart("Which edges are removed, and what are the two components?", marks=2)
     p.exhibit(picture(graph, case.positions, "The removed edges are dashed.", dashed=removed, groups=pieces))
-    p.answer(edges_step("removed", removed, case), marks=1, asks="the edges that the shortcut removes")
-    p.answer(partition(tex("components"), pieces), marks=1, asks="the components that the shortcut leaves")
+    p.answer(edges_step("removed", removed, case), marks=1, asks="the edges that are removed")
+    p.answer(partition(tex("components"), pieces), marks=1, asks="the two components")
     p.effort(2 * len(removed))
     p.subpart("How does the Newman–Girvan algorithm differ, and why does that matter? Refer to $G$.", p.marks - 2)
     p.let(first=link(first.removed[0]), second=link(second.removed[0]), old=values[second.removed[0]], new=second.top)
@@ -136,30 +142,28 @@ def stale_scores(case: Case, p: Script) -> None:
     p.point("Once {first} has gone, {second} is a bridge, and rises from {old} to {new}: it is removed next.")
     if pieces == second.components:
         p.point(
-            "The shortcut happens on the same split, but also cuts {extra} inside a community, spoiling later splits.",
+            "The first values give the same split, but also cut {extra} inside a community, spoiling later splits.",
             extra=links(e for e in removed if e not in first.removed + second.removed),
         )
     else:
-        p.point("Two removals then give {split}, which the shortcut misses.", split=blocks(second.components))
+        p.point("Two removals then give {split}, which the first values miss.", split=blocks(second.components))
     p.point("Parallel edges between two communities share their load, so at first only one of them need score highly.")
     p.point("The price of recomputing is time: $O(|V||E|)$ a removal, and $O(|V||E|^2)$ in all.")
 
 
-@part("networks.newman-girvan", EXTEND, marks=(5, 6), needs=["graph"], gives=["split"], weight=1.3)
+@part("networks.newman-girvan", EXTEND, marks=(5, 6), needs=["graph"], gives=["split"], excludes=["arrows"], weight=1.3)
 def modularity(case: Case, p: Script) -> None:
     graph, size = case.graph, len(case.graph.edges)
     stages = (each.components for each in communities.newman_girvan(graph))
     two, three = (next(stage for stage in stages if len(stage) == pieces) for pieces in (2, 3))
     p.ask(
-        """{Owner} runs the Newman–Girvan algorithm on $G$ {communities}. With ties broken
-        alphabetically, it gives first the two communities {two}, and later the three communities {three}.
-        The *modularity* of such a division is""",
+        r"""{Owner} runs the Newman–Girvan algorithm on $G$ {communities}. It gives first {two}, and later
+        {three}. The *modularity* of a division is $Q = \sum_c [e_c/m - (d_c/2m)^2]$, where $G$ has $m$ edges,
+        $e_c$ of them inside community $c$, whose nodes' degrees in $G$ sum to $d_c$.""",
         two=blocks(two),
         three=blocks(three),
     )
-    p.display(r"$Q = \sum_c \left[ \frac{e_c}{m} - \left( \frac{d_c}{2m} \right)^2 \right]$,")
-    p.ask("where $G$ has $m$ edges, $e_c$ of them inside community $c$, whose nodes' degrees in $G$ sum to $d_c$.")
-    p.subpart("Calculate $Q$ for each division. Does it favour two communities or three?", marks=4 - (p.marks == 5))
+    p.subpart("Find $Q$ for each. Does it favour two communities or three?", marks=4 - (p.marks == 5))
     counts = {block: communities.community_counts(graph, block) for block in (*two, *three)}
     p.explain("There are $m = @m$ edges, counting those that the algorithm removed.", m=size)
     rows = [[braced(block), *pair] for block, pair in counts.items()]

@@ -51,7 +51,7 @@ def hub_or_broker(case: Case, p: Script) -> None:
     p.answer(worst, pairs, marks=2, asks=["the node that parts the most pairs", "the number of pairs"], brief=True)
     p.slip(pairs, parted[top] * 2, "counted ordered pairs")
     p.effort(case.size)
-    p.subpart("Assess the claim, and suggest a better measure.", marks=p.marks - 2)
+    p.subpart("Assess the claim. What can betweenness show that degree cannot?", marks=p.marks - 2)
     p.point("Degree is local: {hub} has {most} neighbours to {top}'s {fewer}, yet losing {top} does more harm.")
     p.point(
         "Betweenness takes account of the whole graph: it is highest for {top}, at {high}, against {low} for {hub}."
@@ -70,15 +70,11 @@ def shortest_path_assumption(case: Case, p: Script) -> None:
     start, end = p.data.pick([pair for pair in paths if paths[pair] == number])
     routes = graph.searches[start].routes(end)
     p.let(start=start, end=end, length=len(routes[0]) - 1)
-    p.subpart("How many shortest paths join {start} and {end} in $G$?", marks=1)
+    p.ask("""{Owner} proposes to rank {nodes} by betweenness. How many shortest paths join {start} and {end} in $G$?
+        With this pair as an example, say what the measure assumes, and how far that holds here.""")
     p.explain("They have {length} edges: {routes}.", routes=["".join(route) for route in routes])
     p.answer(count(rf"\sigma({tex(start)}, {tex(end)})", number), marks=1, asks="the number of shortest paths")
     p.effort(case.size)
-    p.subpart(
-        """{Owner} proposes to rank {nodes} by betweenness. What does that measure assume, and how far do those
-        assumptions hold here?""",
-        marks=p.marks - 1,
-    )
     p.point(
         "It assumes equal traffic between all pairs, on shortest paths alone. " + case.scenario.route_doubt, marks=2
     )
@@ -95,16 +91,12 @@ def likely_edge(case: Case, p: Script) -> None:
     (pair,) = closest_strangers(graph)
     shared = sorted(graph.common(*pair))
     p.let(pair=link(pair), shared=shared, closed=len(shared))
-    p.ask("{Owner} predicts that the next edge to appear in $G$ will be the one that completes the most triangles.")
-    p.subpart("Which edge is that?", marks=1)
+    p.ask("""{Owner} predicts that the next edge to appear in $G$ will be the one that completes the most triangles.
+        Which edge is that? State the principle at work, and say how far you would trust it here and how it could be
+        tested.""")
     p.explain("Its ends share the neighbours {shared}. Every other unjoined pair shares fewer.")
     p.answer(edge(tex("predicted edge"), edge_name(*pair), graph.nodes), marks=1, asks="the predicted edge")
     p.effort(case.size + 5)
-    p.subpart(
-        """Name and explain the principle behind the prediction. How far would you trust it here, and how could it be
-        tested?""",
-        marks=p.marks - 1,
-    )
     p.point("*Triadic closure*: two nodes with a common neighbour are more likely than others to become joined.")
     p.point(case.scenario.closure, marks=2)
     p.point("It can only ever predict edges within a neighbourhood, never one between distant parts of the graph.")
@@ -141,7 +133,7 @@ def weak_ties(case: Case, p: Script) -> None:
     all_strong = name_set("", list(connectivity.closure_violations(strong, strong)), graph.nodes)
     p.slip(failing, all_strong, "required the closing edge to be strong, where a weak one is enough")
     p.effort(case.size)
-    proof = "Show that, where it holds at a node with two or more strong ties, none of them is a local bridge. "
+    proof = "Show that if it holds at a node with two or more strong ties, none of those ties is a local bridge. "
     p.subpart(proof * (p.marks > 4) + "{Owner} wants to ignore the weak ties as unimportant. Comment.", p.marks - 2)
     if p.marks > 4:
         p.point(
@@ -168,15 +160,16 @@ def small_world(case: Case, p: Script) -> None:
     is_small = p.data.chance()
     is_long, is_flat = not is_small and scenario.spatial, not is_small and not scenario.spatial
     stretch = p.data.integer(*((400, 600) if is_long else (102, 135)))
-    length = dec(Fraction(int(random_length.approx * stretch / 10), 10))
+    steps = int(random_length.approx * stretch / 10)
+    length = dec(Fraction(steps + (steps % 10 == 0), 10))  # A survey's mean is not a whole number.
     near_random = Fraction(int(random_clustering.approx * p.data.integer(105, 150) * 1000), 100_000)
     clustering = dec(near_random if is_flat else Fraction(p.data.integer(18, 46), 100))
     p.let(n=size, k=degree, length=length, clustering=clustering)
     p.ask(r"""A survey of {whole} finds $N = @n$ {nodes} with mean degree $\bar{k} = @k$, mean path length $L = @length$
         and clustering coefficient $C = @clustering$. {Owner} calls it a small world.""")
     p.subpart(
-        r"""A random graph has mean path length about $\ln N / \ln \bar{k}$, and each pair of its nodes is equally
-        likely to be joined. Estimate its $L$ and its $C$, for the same $N$ and $\bar{k}$.""",
+        r"""Estimate $L$ and $C$ for a random graph with the same $N$ and $\bar{k}$, in which all pairs are equally
+        likely to be joined. Use $L \approx \ln N / \ln \bar{k}$.""",
         marks=2,
     )
     p.answer(random_length, marks=1, asks="the random graph's mean path length")

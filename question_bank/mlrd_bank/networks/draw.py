@@ -6,6 +6,7 @@ from itertools import islice
 
 from mlrd_author.authoring import Brief, Stream
 from mlrd_author.family import Rejected
+from mlrd_author.figures.layout import unevenness
 from mlrd_solvers.networks import betweenness, communities, connectivity, measures
 from mlrd_solvers.networks.graph import Graph
 
@@ -14,6 +15,7 @@ from .case import Case, Network, most_pairs
 
 _GRAPHS, _ORIENTATIONS = 150, 12
 _MOST_PATHS = 4
+_MOST_UNEVEN = 3.3
 
 
 def by_hand(graph: Graph, node: str, least: int, most: int, *, shared: bool = False) -> bool:
@@ -129,15 +131,14 @@ def _case(brief: Brief[Network], size: int) -> Case | None:
     arcs = next(_directions(graph, brief.data), None) if brief.wants("arrows") else graph
     if arcs is None:
         return None
-    uses_both = brief.wants("arrows") and brief.wants("graph")
-    return Case(brief.scenario, brief.difficulty, graph, sites, arcs, tuple(sorted(focus)), uses_both)
+    return Case(brief.scenario, brief.difficulty, graph, sites, arcs, tuple(sorted(focus)), brief.wants("graph"))
 
 
 def draw(brief: Brief[Network]) -> Case:
-    size = brief.shape.pick(brief.by_difficulty(easy=[8, 8, 9], standard=[9, *[10] * 19], hard=[10]))
+    size = brief.shape.pick(brief.by_difficulty(easy=[8, 8, 9], standard=[10], hard=[10]))
     if brief.wants("stale_scores", "hub_or_broker", "newman_girvan"):
         size = max(size, 9)  # Few smaller graphs show these effects.
     for _ in range(_GRAPHS):
-        if case := _case(brief, size):
+        if (case := _case(brief, size)) and unevenness(case.positions, case.graph.edges) <= _MOST_UNEVEN:
             return case
     raise Rejected("a graph that suits all of the parts")

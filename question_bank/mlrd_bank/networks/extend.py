@@ -58,12 +58,13 @@ def _edit(case: Case, p: Script, edges: Sequence[Link], story: str) -> dict[str,
     return betweenness.scores(edited).nodes
 
 
-def _total_betweenness(case: Case, p: Script, after: dict[str, Fraction], change: str) -> None:
+def _total_betweenness(case: Case, p: Script, after: dict[str, Fraction], *steps: str) -> None:
     p.point("""A pair at distance $d$ adds $d - 1$ to the total, since each of its shortest paths has $d - 1$ inner
         nodes and their shares sum to 1.""")
-    p.point(change)
-    p.point(
-        "Here the total goes from {old} to {new}, although single nodes move both ways as paths are rerouted.",
+    for text in steps:
+        p.point(text)
+    p.explain(
+        "Here the total goes from {old} to {new}, but an example alone earns no mark.",
         old=sum(case.scores.nodes.values()),
         new=sum(after.values()),
     )
@@ -76,7 +77,11 @@ def add_edge(case: Case, p: Script) -> None:
     after = _edit(case, p, absent, case.scenario.addition)
     p.subpart("Show that adding an edge to a connected graph always lowers the sum of its nodes' betweenness.", 2)
     _total_betweenness(
-        case, p, after, "A new edge lengthens no distance and shortens that between its ends, so the total falls."
+        case,
+        p,
+        after,
+        "Every old path survives, so no distance grows and no pair adds more than before.",
+        "The distance between the new edge's ends falls to 1, so the total strictly falls.",
     )
 
 
@@ -85,7 +90,13 @@ def cut_edge(case: Case, p: Script) -> None:
     on_cycles = [edge for edge in case.graph.edges if edge not in case.bridges]
     after = _edit(case, p, on_cycles, case.scenario.cut)
     p.subpart("Can cutting an edge lower the sum of all nodes' betweenness, if the graph stays connected? Explain.", 2)
-    _total_betweenness(case, p, after, "So it cannot: a cut shortens no distance and lengthens that between its ends.")
+    _total_betweenness(
+        case,
+        p,
+        after,
+        "It cannot: a cut makes no new path, so no distance shrinks and no pair adds less than before.",
+        "The distance between the cut edge's ends rises from 1, so the total strictly rises.",
+    )
 
 
 @part(
@@ -153,8 +164,8 @@ def attack(case: Case, p: Script) -> None:
     p.slip(expected, expected.expression + frac(harmless, case.size), "still counted the lost node when nothing splits")
     p.effort(case.size)
     p.subpart(
-        """Suppose that the degrees in {whole} follow a power law. Compare the effects of losing many {nodes} at random
-        and of losing the hubs. Which is the risk here?""",
+        """If degrees in {whole} follow a power law, how does losing {nodes} at random compare with losing
+        the hubs? What might cause each?""",
         marks=p.marks - 3,
     )
     p.point("Most nodes have low degree, so random losses seldom hit a hub, and the giant component survives.")
@@ -171,8 +182,8 @@ def attachment(case: Case, p: Script) -> None:
     once = probability("P_1", frac(degree, ends), r"\frac{k}{2|E|}")
     twice = probability("P_2", once * frac(degree + 1, ends + 2), r"P_1 \times \frac{k + 1}{2|E| + 2}")
     p.let(v=node, k=degree, ends=ends)
-    p.ask("""New {nodes} join $G$ one at a time. Each forms one edge, to an existing node chosen with probability
-        proportional to its degree at that moment.""")
+    p.ask("""New {nodes} join $G$ one at a time, each by one edge to an existing node, chosen with probability
+        proportional to its current degree.""")
     p.subpart("Find the probability that the first newcomer is joined to {v}, and that the first two both are.", 2)
     p.explain("{V} has degree $k = @k$, and the degrees sum to {ends}. A new edge adds 2 to that sum.")
     asks = ["the probability that the first joins {v}", "the probability that the first two both join {v}"]
@@ -186,8 +197,8 @@ def attachment(case: Case, p: Script) -> None:
         few = p.data.integer(3, max(4, case.scenario.sizes[0] // 150))
         many = p.data.integer(few * ratio**2 + 1, few * ratio**3 - 1)
         p.subpart(
-            r"""In a large network grown in a similar way, the number $n_k$ of nodes of degree $k$ is proportional to
-            $k^{-\alpha}$. Given $n_{@low} = @many$ and $n_{@high} = @few$, estimate $\alpha$.""",
+            r"""A larger network has $n_k \propto k^{-\alpha}$ nodes of degree $k$.
+            Given $n_{@low} = @many$ and $n_{@high} = @few$, estimate $\alpha$.""",
             marks=p.marks - 4,
             low=low,
             high=low * ratio,
@@ -212,7 +223,7 @@ def edge_sampling(case: Case, p: Script) -> None:
     biased = step(r"\bar{k}_{\text{edge}}", frac(squares, sum(found)), r"\frac{\sum_v k_v^2}{\sum_v k_v}")
     p.ask("""There is no list of the {nodes} in {whole}, so {owner} samples them by picking an edge uniformly at
         random and then one of its two ends, each with probability one half.""")
-    p.subpart("Find the expected degree of a node that is sampled from $G$ in this way.", marks=2)
+    p.subpart("Find the expected degree of a node so sampled from $G$.", marks=2)
     p.exhibit(by_node(graph.nodes, {"Degree $k$": found}))
     p.explain(r"A node is the end of $k_v$ edges, so it is picked with probability $k_v / \sum_u k_u$.")
     p.answer(biased, marks=2, asks="the expected degree of a sampled node")
@@ -220,12 +231,8 @@ def edge_sampling(case: Case, p: Script) -> None:
     p.effort(case.size)
     repair = " How could the true mean be estimated from such a sample?" * (p.marks > 4)
     p.subpart("Show that, in any graph, this is at least the mean degree." + repair, marks=p.marks - 2)
-    p.point(
-        r"""The expectation is $\overline{k^2}/\bar{k} = \bar{k} + \mathrm{Var}(k)/\bar{k}$, and a variance is never
-        negative.""",
-        marks=2,
-    )
-    p.point("They are equal only if all degrees are equal; in $G$ the mean is {mean:sf}.", mean=case.mean_degree)
-    p.point("Hubs are sampled more often, so the bias is greatest when degrees have a heavy tail.")
+    p.point(r"In general the expectation is $\sum_v k_v^2 / \sum_v k_v = \overline{k^2}/\bar{k}$.")
+    p.point(r"That is $\bar{k} + \mathrm{Var}(k)/\bar{k}$, and a variance is never negative.")
+    p.point("The two are equal only if all degrees are equal; in $G$ the mean is {mean:sf}.", mean=case.mean_degree)
     if repair:
         p.point(r"Weight each sampled node by $1/k$: the harmonic mean of the sampled degrees estimates $\bar{k}$.", 2)

@@ -1,14 +1,10 @@
 """The family of questions on networks."""
 
-from mlrd_author.authoring import Family, Script, load_scenarios
+from mlrd_author.authoring import Family, load_scenarios
 
 from . import calculate, communities, critique, extend, givens, setup
 from .case import Case, Network
 from .draw import draw
-
-
-def stem(case: Case, p: Script) -> None:
-    p.ask("{story}")
 
 
 def fingerprint(case: Case) -> str:
@@ -24,7 +20,7 @@ def fingerprint(case: Case) -> str:
 FAMILY = Family(
     scenarios=load_scenarios(__file__, Network),
     draw=draw,
-    stem=stem,
+    stem=givens.stem,
     modules=[givens, setup, calculate, critique, extend, communities],
     fingerprint=fingerprint,
 )

@@ -1,4 +1,4 @@
-"""Figures and definitions, each printed above the first part that uses it."""
+"""The opening paragraph with its figure, and the definitions that parts lean on."""
 
 from mlrd_author.authoring import Script, given
 
@@ -6,27 +6,29 @@ from .case import Case
 from .figures import picture
 
 
-def _show_arrows(case: Case, p: Script) -> None:
-    p.ask("The directed graph $G_d$ below covers {size:words} of the {nodes}. {Arrows}.")
+def stem(case: Case, p: Script) -> None:
+    """A question that uses both graphs has room for one figure, so it shows the directed one."""
+    if case.arcs.directed:
+        p.ask(
+            "{story} {Arrows}. The directed graph $G_d$ shows {size:words} {nodes}; a double arrow is an edge each way."
+            + " Ignoring the arrowheads gives the undirected graph $G$." * case.uses_graph
+        )
+    elif case.uses_graph:
+        p.ask("{story} The undirected graph $G$ shows {size:words} of the {nodes}.")
+    else:
+        p.ask("{story}")
+        return
     p.show(picture(case.arcs, case.positions))
 
 
 @given("graph")
 def graph_given(case: Case, p: Script) -> None:
-    """A question that uses both graphs has room for one figure, so it shows the directed one."""
-    if case.uses_both:
-        _show_arrows(case, p)
-        p.ask("Let $G$ be the undirected graph that has one edge for each line in the figure, whatever its arrows.")
-    else:
-        p.ask("The undirected, unweighted graph $G$ below covers {size:words} of the {nodes}.")
-        p.show(picture(case.graph, case.positions))
+    """The stem shows it."""
 
 
 @given("arrows")
 def arrows_given(case: Case, p: Script) -> None:
-    if not case.uses_both:
-        _show_arrows(case, p)
-    p.ask("In $G_d$, a line with an arrow at both ends stands for an edge in each direction.")
+    """The stem shows them."""
 
 
 @given("betweenness_defined")

@@ -30,7 +30,7 @@ _EXPECTED = {
 }
 
 
-@part("networks.degree", SETUP, marks=(2, 3, 4), needs=["graph"])
+@part("networks.degree", SETUP, marks=(2, 3, 4), needs=["graph"], weight=1.4)
 def degrees(case: Case, p: Script) -> None:
     graph, edges = case.graph, len(case.graph.edges)
     found = [graph.degree(node) for node in graph.nodes]
@@ -47,12 +47,15 @@ def degrees(case: Case, p: Script) -> None:
     asks = [p.say("the number of nodes of degree {k}", k=k) for k in classes]
     p.answer(*tally, marks=2, asks=asks, brief=True)
     p.effort(case.size)
+    # Built on the tally, so that a miscount is paid for once.
+    ends = total([*(tally[k - 1] * k for k in (1, 2, 3)), *(k for k in found if k > 3)])
+    mean = step(r"\bar{k}", frac(ends, case.size), r"\frac{\sum_v k_v}{|V|}", domain="positive")
     if p.marks >= 3:
-        p.answer(case.mean_degree, marks=1, asks="the mean degree")
-        p.slip(case.mean_degree, frac(edges, case.size), "counted each edge at only one of its ends")
+        p.answer(mean, marks=1, asks="the mean degree")
+        p.slip(mean, frac(edges, case.size), "counted each edge at only one of its ends")
     if p.marks == 4:
         ordered = num(case.size) * (case.size - 1)
-        density = probability(tex("density"), frac(num(2) * edges, ordered), r"\frac{2|E|}{|V|(|V| - 1)}")
+        density = probability(tex("density"), frac(mean, num(case.size) - 1), r"\frac{\bar{k}}{|V| - 1}")
         p.answer(density, marks=1, asks="the density")
         p.slip(density, frac(edges, ordered), "divided by the number of ordered pairs")
 
@@ -60,17 +63,13 @@ def degrees(case: Case, p: Script) -> None:
 @part("networks.taxonomy", SETUP, marks=4, needs=["graph"], excludes=["clustering"])
 def kind_of_network(case: Case, p: Script) -> None:
     kind = case.scenario.kind
-    p.subpart(
-        """Is this a social, an information, a technological or a biological network? Say why, and what
-        structure you would expect of a large network of that kind.""",
-        marks=3,
-    )
+    p.ask("""Is this a social, an information, a technological or a biological network, and why? What structure
+        would you expect of a large network of that kind? Count the triangles in $G$.""")
     p.answer(choice(tex("kind"), kind, get_args(Kind)), marks=1, asks="the kind of network")
     p.point("It is {kind:a} network because {kind_because}.")
     for expected in _EXPECTED[kind]:
         p.point(expected)
     triangles = [clique for clique in measures.cliques(case.graph) if len(clique) == 3]
-    p.subpart("One clue to a network's kind is how many triangles it has. Count those of $G$.", marks=1)
     p.explain("The triangles are {found}.", found=["".join(triangle) for triangle in triangles])
     p.answer(count(tex("triangles"), len(triangles)), marks=1, asks="the number of triangles")
     p.effort(case.size)
@@ -81,7 +80,7 @@ def define_clustering(case: Case, p: Script) -> None:
     suitable = partly_clustered(case.graph)
     require(len(suitable) >= 2, "two nodes with a coefficient between 0 and 1")
     chosen = sorted(p.data.sample(suitable, p.marks - 2))
-    p.subpart("Define the *local clustering coefficient* of a node, and say what it measures here.", marks=2)
+    p.subpart("Define a node's *local clustering coefficient*. What does it measure here?", marks=2)
     p.point("""It is the fraction of pairs of the node's neighbours that are joined: $2e/(k(k - 1))$, for $k$
         neighbours with $e$ edges among them.""")
     p.point("Here it is the chance that two {nodes} joined to the same {node} are also joined to each other.")
@@ -98,15 +97,15 @@ def distances(case: Case, p: Script) -> None:
     ends = [pair for pair in graph.pairs() if graph.distance(*pair) == longest]
     route = graph.searches[ends[0][0]].routes(ends[0][1])[0]
     source = p.data.pick([node for node in graph.nodes if lengths.eccentricity[node] < longest] or graph.nodes)
-    p.let(source=source, route="".join(route), ends=links(ends), others=case.size - 1)
+    p.let(source=source, route="".join(route), ends=links(ends))
     if p.marks == 2:
-        p.ask("Find the diameter of $G$, and the mean distance from {source} to the other {others:words} nodes.")
+        p.ask("Find the diameter of $G$, and the mean distance from {source} to the other nodes.")
     else:
-        p.subpart("Define the *distance* between two nodes, and the *diameter* of a connected graph.", p.marks - 2)
+        p.subpart("Define *distance* and *diameter* in a connected graph.", p.marks - 2)
         p.point("The diameter is the greatest distance between any two nodes: the longest of the shortest paths.")
         p.point("The distance between two nodes is the number of edges on a shortest path between them.")
         p.point("Here the diameter is the most steps that are ever needed to get from one {node} to another.")
-        p.subpart("Find the diameter of $G$, and the mean distance from {source} to the other {others:words} nodes.", 2)
+        p.subpart("Find the diameter of $G$, and the mean distance from {source} to the other nodes.", 2)
     p.explain("The greatest distance is that of the pair{ends:s} {ends}; one such shortest path is {route}.")
     p.answer(lengths.diameter, marks=1, asks="the diameter")
     p.slip(lengths.diameter, longest + 1, "counted the nodes on the path instead of its edges")
@@ -125,7 +124,7 @@ def define_betweenness(case: Case, p: Script) -> None:
     idle = [node for node in graph.nodes if not case.scores.nodes[node]]
     leaves = [node for node in idle if graph.degree(node) == 1]
     require(len(leaves) < len(idle), "a node of zero betweenness that is not a leaf")
-    p.subpart("Define the *betweenness* $C_B(v)$ of a node $v$, and say what a high value means here.", marks=2)
+    p.subpart("Define the *betweenness* $C_B(v)$ of a node $v$, and interpret it here.", marks=2)
     p.point(r"""$C_B(v) = \sum_{s, t} \sigma(s, t \mid v)/\sigma(s, t)$ over pairs of nodes other than $v$, where
         $\sigma(s, t)$ counts the shortest paths from $s$ to $t$ and $\sigma(s, t \mid v)$ those through $v$.""")
     p.point("{Node:a} with a high value {broker}.")
