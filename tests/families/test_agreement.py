@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
+from scipy.stats import binomtest
 from sklearn.metrics import cohen_kappa_score
 from statsmodels.stats import inter_rater
 
@@ -17,6 +18,7 @@ from mlrd_author.engines.choice import typeset
 from mlrd_author.errors import InputError
 from mlrd_author.solving.inputs import read_fields
 from mlrd_author.solving.solution import find_method, solve
+from mlrd_bank.agreement.critique import is_one_sided
 from mlrd_solvers.agreement import PairTable, Panel, count_votes, cross_tabulate
 from mlrd_solvers.errors import Unsolvable
 
@@ -138,6 +140,15 @@ def test_partial_annotation_has_one_lone_label_and_matches_the_printed_table():
         case = draft.case
         assert [sum(map(bool, row)) for row in case.ratings].count(1) == 1
         assert (case.result.observed.value, case.result.chance.value) == brute_force(case.ratings)
+
+
+def test_a_confusion_is_called_one_sided_only_on_good_evidence():
+    assert not is_one_sided(30, 19)
+    assert not is_one_sided(2, 0)
+    assert is_one_sided(31, 15)
+    for fewer, more in combinations(range(30), 2):
+        chance = binomtest(fewer, fewer + more).pvalue
+        assert chance < 0.08 if is_one_sided(more, fewer) else chance > 0.04
 
 
 def test_each_scenarios_labels_have_distinct_initials():

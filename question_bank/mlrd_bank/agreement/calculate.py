@@ -20,6 +20,9 @@ from .workings import OWN_MODEL, POOLED_MODEL, explain_pairs, pair_table
 _RESULTS = ("kappa", "analysis")
 _COHEN = (*_RESULTS, "cohen_kappa")
 _FLEISS = (*_RESULTS, "fleiss_kappa")
+# A critique with data of its own may come first, so every part here says whose labels it means.
+_TOTALS_AND_KAPPA = r"""Count the number of times that {who} uses each label. Hence calculate the chance agreement
+    $P(E)$ and Cohen's $\kappa$, whose model of chance is that {model}."""
 
 
 def _cohen_from_totals(case: Case, p: Script, marks: int) -> None:
@@ -27,30 +30,23 @@ def _cohen_from_totals(case: Case, p: Script, marks: int) -> None:
     require(list(map(int, pair.first)) != list(map(int, pair.second)), "annotators with different habits")
     p.explain("Write $r_c$ and $s_c$ for the times that {names} use label $c$, and $N = @size$ for the {items}.")
     rows = [[case.names[0], *pair.first], [case.names[1], *pair.second]]
-    asks = "{symbol}, a label's total ($r$ for {names.0}, $s$ for {names.1})"
+    asks = "{symbol}, the number of times that the label was used ($r$ by {names.0}, $s$ by {names.1})"
     p.grid(["Totals", *pair.labels], rows, marks=2, asks=asks)
     answer_chance_and_kappa(p, pair.cohen, marks - 2, 3, (pair.pooled.chance, POOLED_INSTEAD))
 
 
 @part("agreement.cohen", CALCULATE, marks=(5, 6, 7), needs=["table"], gives=[*_COHEN, "pair_observed"], weight=0.8)
 def cohen(case: Case, p: Script) -> None:
-    p.ask(r"In Cohen's $\kappa$, the model of chance is that {model}.", model=OWN_MODEL)
-    p.subpart("Give the observed agreement $P(A)$.", marks=1)
-    answer_observed(p, case.pair.observed)
-    p.subpart(
-        r"Find how often each {role} uses each label. Hence calculate the chance agreement $P(E)$ and $\kappa$.",
-        marks=p.marks - 1,
+    p.ask(
+        "Give the observed agreement $P(A)$ between {names}. " + _TOTALS_AND_KAPPA, who="each of them", model=OWN_MODEL
     )
+    answer_observed(p, case.pair.observed)
     _cohen_from_totals(case, p, p.marks - 1)
 
 
 @part("agreement.cohen", CALCULATE, marks=(4, 5, 6), needs=["table", "pair_observed"], gives=_COHEN)
 def cohen_chance(case: Case, p: Script) -> None:
-    p.ask(
-        r"""Find how often each {role} uses each label. Hence calculate the chance agreement $P(E)$ and Cohen's
-        $\kappa$, whose model of chance is that {model}.""",
-        model=OWN_MODEL,
-    )
+    p.ask(_TOTALS_AND_KAPPA, who=p.say("each of {names}"), model=OWN_MODEL)
     _cohen_from_totals(case, p, p.marks)
 
 
@@ -59,8 +55,8 @@ def pooled(case: Case, p: Script) -> None:
     pair, is_known = case.pair, bool(p.earlier("pair_observed"))
     p.ask(
         r"""Fleiss' $\kappa$ takes chance to mean that both annotators label at random with the same frequencies,
-        found by pooling their labels. Calculate {first} pooled proportion of each label, the chance agreement
-        $P(E)$ and Fleiss' $\kappa$.""",
+        found by pooling their labels. For {names}, calculate {first} pooled proportion of each label, the chance
+        agreement $P(E)$ and Fleiss' $\kappa$.""",
         first=p.say("the" if is_known else "the observed agreement $P(A)$, the"),
     )
     p.exhibit(pair_table(pair, case.names, totals=True))
@@ -99,8 +95,9 @@ def fleiss(case: Case, p: Script) -> None:
 @part("agreement.fleiss", CALCULATE, marks=(4, 5), needs=["panel", "panel_observed"], gives=_FLEISS, weight=1.5)
 def fleiss_chance(case: Case, p: Script) -> None:
     p.ask(
-        r"""Calculate the pooled proportion of each label, the chance agreement $P(E)$ and Fleiss' $\kappa$, whose
-        model of chance is that {model}.""",
+        r"""For the {n:words} {role}s and {size:words} {items} above, calculate the pooled proportion of each label,
+        the chance agreement $P(E)$ and Fleiss' $\kappa$, whose model of chance is that {model}.""",
+        n=len(case.names),
         model=POOLED_MODEL,
     )
     _fleiss_from_shares(case, p, p.marks)

@@ -18,9 +18,15 @@ from mlrd_solvers.working import (
 
 from .answers import POOLED_INSTEAD, answer_chance_and_kappa, answer_kappa, answer_observed, gaps_as_disagreement
 from .case import LABEL_PAIRS, PANEL_PARTS, Case
-from .workings import ACCEPTABLE, BANDS, OWN_MODEL, clears_thresholds, pair_table
+from .workings import ACCEPTABLE, BANDS, OWN_MODEL, STRONG, clears_thresholds, pair_table
 
 _SMALL_SAMPLE = 60
+_SECOND_PAIR = ("Farah", "Gwyn")
+
+
+def is_one_sided(one_way: int, other_way: int) -> bool:
+    """Whether the two directions of a confusion are more than two standard deviations from an even split."""
+    return (one_way - other_way) ** 2 > 4 * (one_way + other_way)
 
 
 @part("agreement.interpret", CRITIQUE, marks=(4, 5), needs=["kappa"], weight=1.3)
@@ -30,14 +36,16 @@ def interpret(case: Case, p: Script) -> None:
     lower = switch(acceptable, {"yes": name(BANDS[1]), "no": name(BANDS[2])})
     band = choice(r"\text{agreement}", switch(strong, {"yes": name(BANDS[0]), "no": lower}), BANDS)
     p.subpart(
-        r"""By the usual thresholds for $\kappa$, and using {figures}, is the agreement strong, acceptable or
-        poor?""",
+        r"""Agreement is often called strong if $\kappa > @strong$, acceptable if it is lower but above $@acceptable$,
+        and otherwise poor. From {figures}, which is it here?""",
+        strong=STRONG,
+        acceptable=ACCEPTABLE,
         marks=1,
         figures=p.source("kappa", "result" if p.earlier("kappa") else "figures"),
     )
     if not p.earlier("kappa"):
         p.work(kappa)
-    p.explain(r"Above 0.8 is strong, and above 0.6 acceptable. Here $\kappa$ is {result.value:sf}.")
+    p.explain(r"Here $\kappa$ is {result.value:sf}.")
     p.answer(band, marks=1, asks="how good the agreement is", brief=True)
     if p.shape.chance():
         claim = r"""{Owner} says: "$\kappa$ is the proportion of the labels that are correct, so it tells us how
@@ -51,11 +59,14 @@ def interpret(case: Case, p: Script) -> None:
         claim = r"""{Owner} hopes to conclude from $\kappa$ alone whether the labels are right, and whether one {role}
             could safely label the remaining {items}. What can and cannot be concluded?"""
         p.subpart(claim, marks=p.marks - 1)
-        p.point(
-            "On this evidence the labels depend little on who gives them, so one {role} with spot checks may do."
-            if kappa > ACCEPTABLE
-            else "The labels depend too much on who gives them: improve the guidelines before relying on one {role}."
-        )
+        if kappa > STRONG:
+            p.point("The labels depend little on who gives them, so one {role} with spot checks may do.")
+        elif kappa > ACCEPTABLE:
+            p.point("The labels still depend somewhat on who gives them, so hard cases need a second {role}.")
+        else:
+            p.point(
+                "The labels depend too much on who gives them: improve the guidelines before relying on one {role}."
+            )
         p.point("It describes these {role}s: a newcomer with only the guidelines may not share their habits.")
     p.point("It measures reliability, not truth. The {role}s can agree and be wrong: {shared_error}.", marks=2)
     if case.size <= _SMALL_SAMPLE:
@@ -95,7 +106,7 @@ def muddle(case: Case, p: Script) -> None:
     else:
         p.point("""Where the trouble lies: between *{x}* and *{y}*, and not between *{close_labels.0}* and
             *{close_labels.1}*, as might have been guessed.""")
-    if int(cells[x][y]) >= 2 * int(cells[y][x]) + 2:
+    if is_one_sided(int(cells[x][y]), int(cells[y][x])):
         p.point(
             """Whether it runs one way. {names.0} says *{x}* where {names.1} says *{y}* on {most} {items}, against
             {fewest} the other way, which suggests that they draw the line in different places.""",
@@ -103,8 +114,8 @@ def muddle(case: Case, p: Script) -> None:
         )
     else:
         p.point(
-            """Whether it runs one way. The two directions have {most} and {fewest}, which is little evidence of a
-            personal bias, and fits a boundary that is vague to both.""",
+            """Whether it runs one way. The two directions have {most} and {fewest}, a gap that chance could
+            produce, so no personal bias is shown: the boundary may just be vague to both.""",
             marks=2,
         )
     p.point("What to do next: review those {items} together, and add a rule and examples for that boundary.")
@@ -147,14 +158,14 @@ def skew(case: Case, p: Script) -> None:
     pair = PairTable(("yes", "no"), [[both, first], [second, size - both - first - second]])
     result = pair.cohen
     require(num("0.15") < result.value < num("0.45"), "high agreement with a low kappa")
-    p.ask("In a separate study, two {role}s say whether each of {n} {items} is {rare}.", n=size)
-    p.show(pair_table(pair, ["First", "Second"]))
+    p.ask("In a separate study, {two} say whether each of {n} {items} is {rare}.", two=_SECOND_PAIR, n=size)
+    p.show(pair_table(pair, _SECOND_PAIR))
     p.subpart(
         r"Calculate $P(A)$, $P(E)$ and Cohen's $\kappa$, whose model of chance is that {model}.",
         marks=3,
         model=OWN_MODEL,
     )
-    p.exhibit(pair_table(pair, ["First", "Second"], totals=True))
+    p.exhibit(pair_table(pair, _SECOND_PAIR, totals=True))
     answer_observed(p, pair.observed)
     answer_chance_and_kappa(p, result, 2, 2, (pair.pooled.chance, POOLED_INSTEAD))
     p.subpart("{Owner} is delighted that they so seldom disagree. Is that justified? Explain.", marks=p.marks - 3)
@@ -187,9 +198,9 @@ def two_batches(case: Case, p: Script) -> None:
         for batch, share in enumerate(shares, 1)
     ]
     p.ask(
-        """In a separate study, two {role}s say whether each {item} is {rare}. In each of two batches, they agree on
-        {a:%} of the {items}. Of their pooled answers, {shares.0:%} are *yes* in the first batch, and {shares.1:%} in
-        the second.""",
+        """In a separate study, two {role}s say whether each {item} is {rare}. They see two batches, one of them
+        chosen to be rich in likely cases, and agree on {a:%} of the {items} in each. Of their pooled answers,
+        {shares.0:%} are *yes* in the first batch, and {shares.1:%} in the second.""",
         a=observed,
         shares=shares,
     )

@@ -8,7 +8,8 @@ from mlrd_solvers.working import Node, Step, argmin, choice, dec, frac, probabil
 
 from .case import Case
 
-_WORKERS = "WXYZ"
+# Names, since a letter could be taken for the initial of a label.
+_WORKERS = ("Jo", "Kit", "Lou", "Max")
 
 
 def _simulated_agreements(data: Stream, size: int) -> dict[tuple[str, str], int]:
@@ -37,11 +38,12 @@ def weak_worker(case: Case, p: Script) -> None:
     lowest, runner_up, *_ = sorted(means.values())
     require(runner_up - lowest > frac(1, 15), "one clearly weak worker")
     p.ask(
-        """Four online workers, W, X, Y and Z, each label one batch of {n} {items}. The table shows on how many
-        each pair agree.""",
+        """Four online workers, {workers}, all label the same {n} further {items}. The table shows the number on
+        which each pair agree.""",
+        workers=_WORKERS,
         n=size,
     )
-    p.show(table(["Pair", *(", ".join(pair) for pair in agreed)], [["Agreements", *agreed.values()]]))
+    p.show(table(["Pair", *(", ".join(pair) for pair in agreed)], [["Agreed", *agreed.values()]]))
     further = " What is the mean over the pairs that remain without that worker?" * (p.marks == 6)
     p.subpart(
         "Find each worker's mean proportion of agreement with the other three. Who appears weakest?" + further,

@@ -112,9 +112,12 @@ def merge_rule(case: Case, p: Script) -> None:
     confusion = case.confusion
     ratio, shortfall = step("d/e", confusion.observed / confusion.chance), step(r"1 - \kappa", 1 - case.result.value)
     rises = choice(r"\text{merging raises kappa}", decide(ratio, ">", shortfall))
-    p.ask("""{Owner} may merge *{x}* and *{y}* into one label. Let $d$ be the observed rate at which one of a pair of
-        {role}s says *{x}* and the other *{y}*, averaged as for $P(A)$. Let $e$ be the rate that the model of chance
-        predicts for this.""")
+    p.ask(
+        """{Owner} may merge *{x}* and *{y}* into one label. Let $d$ be the observed rate at which one of a pair of
+        {role}s says *{x}* and the other *{y}*{averaged}. Let $e$ be the rate that the model of chance predicts for
+        this.""",
+        averaged=p.say(", averaged as for $P(A)$") if isinstance(case.data, Panel) else "",
+    )
     p.subpart(r"Show that merging raises $\kappa$ exactly when $d/e > 1 - \kappa$.", marks=3)
     p.point(r"Write $D = 1 - P(A)$ and $C = 1 - P(E)$ for the rates of disagreement, so that $1 - \kappa = D/C$.")
     p.point(r"Merging adds $d$ to $P(A)$ and $e$ to $P(E)$, so $1 - \kappa' = (D - d)/(C - e)$.")
@@ -217,18 +220,18 @@ def majority(case: Case, p: Script) -> None:
     p.let(right=right, n=size)
     p.ask("""{Owner} needs a gold standard that says whether each of {n} {items} is {rare}. Assume that every {role}
         answers correctly with probability $q = @right$, independently.""")
-    p.subpart("How likely is the majority of three {role}s to be right about {item:a}?", marks=2)
+    saving = """ The same verdicts can be reached without always asking all three. Find the expected number of answers
+        needed for all the {items}, if none is asked for needlessly."""
+    p.subpart(
+        "How likely is the majority of three {role}s to be right about {item:a}?" + saving * (p.marks == 6),
+        marks=p.marks - 2,
+    )
     p.answer(correct, marks=2, asks="the probability that the majority is right")
     p.slip(correct, 3 * right**2 * (1 - right), "left out the case where all three are right")
     p.slip(correct, right**3 + right**2 * (1 - right), "forgotten that any of the three may be the one who is wrong")
     if p.marks == 6:
         cost = step(
             r"\text{expected answers}", size * (2 + 2 * right * (1 - right)), "N(2 + 2q(1 - q))", domain="positive"
-        )
-        p.subpart(
-            """The same verdicts can be reached with fewer answers. Find the expected total for the cheapest scheme
-            that does so.""",
-            marks=2,
         )
         p.explain(
             "Ask two, and call on the third only if they disagree: otherwise the third cannot change the verdict."
@@ -258,11 +261,11 @@ def implied_accuracy(case: Case, p: Script) -> None:
     p.point("They agree if both are right, or both wrong in the same way: $P(A) = q^2 + (1 - q)^2/2$.", marks=2)
     p.point("By symmetry each uses every label a third of the time, so $P(E) = 1/3$ under either model of chance.")
     p.point("Substituting and simplifying, as above.")
-    p.subpart(r"What accuracy $q$ does $\kappa = @k$ imply?", marks=1, k=kappa)
+    tested = " If a classifier is tested against one such {role}'s labels, what scores should {owner} expect?"
+    p.subpart(r"What accuracy $q$ does $\kappa = @k$ imply?" + tested * (p.marks == 6), marks=p.marks - 3, k=kappa)
     p.answer(accuracy, marks=1, asks="the accuracy implied, {symbol}")
     p.slip(accuracy, (1 + 2 * kappa) / 3, "not taken the square root, which gives the observed agreement")
     if p.marks == 6:
-        p.subpart("A classifier is tested against one such {role}'s labels. What should {owner} expect?", marks=2)
         p.point(
             "A perfect classifier would score only about {q:%}, as the rest of the test labels are wrong.", q=accuracy
         )

@@ -19,7 +19,8 @@ def ratings_table(case: Case, start: int, stop: int) -> Tabular:
 
 @given("table")
 def table_given(case: Case, p: Script) -> None:
-    p.ask("Two {role}s, {names}, each label the same {size} {items}. The table counts the results.")
+    p.ask("""Two {role}s, {names}, each label the same {size} {items}. The table shows how many {items} received each
+        pair of labels.""")
     p.show(pair_table(case.pair, case.names))
 
 

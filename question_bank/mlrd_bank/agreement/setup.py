@@ -16,12 +16,15 @@ def define(case: Case, p: Script) -> None:
     observed, chance = (dec(frac(p.data.integer(*span), 100)) for span in ((62, 92), (35, 55)))
     pilot = Kappa(probability("P(A)", observed), probability("P(E)", chance))
     further = r" What would $\kappa = 0$ and $\kappa < 0$ each say about the {role}s?" * (p.marks == 4)
-    p.subpart(
+    p.ask(
         r"""Give the formula for the agreement coefficient $\kappa$ in terms of the observed agreement $P(A)$ and
-        the chance agreement $P(E)$, and explain the purpose of its denominator."""
+        the chance agreement $P(E)$, and evaluate it for a pilot study in which $P(A) = @a$ and $P(E) = @e$. Explain
+        the purpose of the denominator."""
         + further,
-        marks=p.marks - 1,
+        a=observed,
+        e=chance,
     )
+    answer_kappa(p, pilot, 1, "the pilot study's kappa")
     p.point(r"$\kappa = \dfrac{P(A) - P(E)}{1 - P(E)}$.")
     p.point(r"""The denominator is the most agreement beyond chance that is possible, so $\kappa$ is the share of
         that which was achieved.""")
@@ -29,8 +32,6 @@ def define(case: Case, p: Script) -> None:
         p.point(r"""At 0 they agree only as often as they would without attending to the {items}. Below 0 they differ
             systematically, as when one has *{close_labels.0}* and *{close_labels.1}* the wrong way round.""")
     p.point("Dividing puts tasks with different numbers of labels on one scale, where perfect agreement is always 1.")
-    p.subpart(r"A pilot study found $P(A) = @a$ and $P(E) = @e$. What was its $\kappa$?", marks=1, a=observed, e=chance)
-    answer_kappa(p, pilot, 1, "the pilot study's kappa")
 
 
 @part("agreement.define", SETUP, marks=(3, 4), excludes=["skewed"], weight=1.4)
