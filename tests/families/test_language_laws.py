@@ -140,6 +140,22 @@ def test_the_drawn_corpus_falls_below_its_line_at_both_ends_only():
         assert corpus.frequency(first_hapax) == 1 < corpus.line(first_hapax) / 2
 
 
+def test_refitting_on_every_type_steepens_the_line_as_the_scheme_says():
+    for draft in drills("fit-limits", "curve_shape", 20):
+        corpus = draft.case.corpus
+        ranks = np.arange(1, corpus.types + 1)
+        refit = stats.linregress(np.log(ranks), np.log([corpus.frequency(int(rank)) for rank in ranks]))
+        assert -refit.slope > corpus.alpha / 100
+        assert math.exp(refit.intercept) > 2 * corpus.top_frequency
+
+
+def test_small_predicted_counts_survive_rounding_to_a_whole_number():
+    for draft in drills("fit-limits", "heaps_extremes"):
+        assert draft.answers[0] >= 100
+    for draft in drills("zipf", "zipf_rule_of_thumb"):
+        assert all(float(answer).is_integer() for answer in draft.answers)
+
+
 def test_the_ratio_of_types_to_tokens_sometimes_names_the_wrong_writer():
     verdicts = {
         max(draft.answers[1].expression.args) is draft.answers[0] for draft in drills("design", "richer_writer", 60)

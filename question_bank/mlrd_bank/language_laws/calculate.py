@@ -1,4 +1,7 @@
-"""Calculations: fitting each law, predicting from it, and preprocessing a passage."""
+"""Calculations: fitting each law, predicting from it, and preprocessing a passage.
+
+A plot takes a quarter of the page, so some of the shorter calculations never share a question with one.
+"""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -13,7 +16,6 @@ from .case import Case
 from .corpus import STOP_WORDS, figures
 from .workings import heaps_in_logs, merged, zipf_in_logs
 
-_PRECISION = " Do not round early."
 _ALPHA, _BETA = r"the exponent $\alpha$", r"the exponent $\beta$"
 _SIGN = r"given the slope itself, which is $-\alpha$"
 _MIXED = "mixed natural logs with logs to base 10"
@@ -34,22 +36,6 @@ def _zipf_from_line(case: Case, p: Script, slope_marks: int) -> None:
     _scale_from_line(p, case.zipf_line, k)
 
 
-def _predict_frequency(case: Case, p: Script, marks: int) -> None:
-    rank = 10 * p.data.pick([12, 15, 16, 18, 24, 25, 30, 35, 40])
-    predicted = case.zipf.frequency(rank)
-    p.subpart("The word *{middling}* has rank {rank}. How often should it occur?", marks=marks, rank=rank)
-    p.answer(predicted, marks=marks, asks="the predicted frequency of *{middling}*")
-    p.slip(predicted, case.zipf.k / dec(rank), "left out the exponent")
-
-
-def _open_fit(p: Script, text: str, fit_marks: int) -> None:
-    """The fit is the whole part, unless marks are left over for a prediction."""
-    if p.marks > fit_marks:
-        p.subpart(text + _PRECISION, marks=fit_marks)
-    else:
-        p.ask(text + _PRECISION)
-
-
 def _ask_about_plot(p: Script, opening: str, first: tuple[Node, Node], second: tuple[Node, Node]) -> None:
     p.ask(opening + r" passes through $A = (@{a.0}, @{a.1:2dp})$ and $B = (@{b.0}, @{b.1:2dp})$.", a=first, b=second)
 
@@ -63,7 +49,16 @@ def zipf_table(case: Case, p: Script) -> None:
     p.ask("{N:words} words of the corpus have these ranks and frequencies.", n=len(shown))
     ranks, frequencies = zip(*shown, strict=True)
     p.show(table([], [["Rank", *ranks], ["Frequency", *frequencies]]))
-    _open_fit(p, r"Find the $\alpha$ and $k$ for which {plain_law} is exact at ranks {r1} and~{r2}.", 4)
+    rank, seen = case.observed[1]
+    further = {
+        4: "",
+        5: " What frequency do they predict at rank~{rank}?",
+        6: " Find the frequency that they predict at rank~{rank}, and the ratio of the observed frequency to this.",
+    }
+    p.ask(
+        r"Find the $\alpha$ and $k$ for which {plain_law} is exact at ranks {r1} and~{r2}." + further[p.marks],
+        rank=rank,
+    )
     zipf_in_logs(p)
     p.explain("It joins the words at ranks $r_1 = @r1$ and $r_2 = @r2$.")
     p.answer(alpha, marks=2, asks=_ALPHA)
@@ -74,14 +69,7 @@ def zipf_table(case: Case, p: Script) -> None:
     p.slip(k, log(k.expression, 10), "taken the intercept for the constant, when it is the constant's log")
     p.slip(k, f1 / num(r1) ** alpha, r"divided by $r^\alpha$, where it should multiply")
     if p.marks > 4:
-        rank, seen = case.observed[1]
         predicted = case.zipf.frequency(rank)
-        p.subpart(
-            "What frequency does the fitted law predict at rank {rank}{more}?",
-            marks=p.marks - 4,
-            rank=rank,
-            more=", and what is the ratio of the observed frequency to this" * (p.marks == 6),
-        )
         p.answer(predicted, marks=1, asks="the predicted frequency at the middle rank")
         p.slip(predicted, k / dec(rank), "left out the exponent")
         if p.marks == 6:
@@ -89,24 +77,30 @@ def zipf_table(case: Case, p: Script) -> None:
             p.answer(ratio, marks=1, asks="the ratio of the observed frequency to the predicted one")
 
 
-@part("language-laws.zipf-fit", CALCULATE, marks=(4, 5, 6), needs=["zipf_law"], gives=["zipf_fit", "plot"], weight=3)
+@part("language-laws.zipf-fit", CALCULATE, marks=(4, 5, 6), needs=["zipf_law"], gives=["zipf_fit", "plot"], weight=6)
 def zipf_plot(case: Case, p: Script) -> None:
     opening = "The plot shows a selection of the corpus's words. A line fitted to the middle ranks"
     _ask_about_plot(p, opening, case.zipf_logs[0], case.zipf_logs[-1])
     p.show(plots.zipf_plot(case))
-    _open_fit(p, r"Use the line to find $\alpha$ and $k$ in {plain_law}.", 4)
+    rank = 10 * p.data.pick([12, 15, 16, 18, 20, 24, 25, 30])
+    further = " Hence predict the frequency of *{middling}*, which has rank~{rank}."
+    p.ask(r"Use the line to find $\alpha$ and $k$ in {plain_law}." + further * (p.marks > 4), rank=rank)
     zipf_in_logs(p)
     _zipf_from_line(case, p, 2)
     if p.marks > 4:
-        _predict_frequency(case, p, p.marks - 4)
+        predicted = case.zipf.frequency(rank)
+        p.answer(predicted, marks=p.marks - 4, asks="the predicted frequency of *{middling}*")
+        p.slip(predicted, case.zipf.k / dec(rank), "left out the exponent")
 
 
 @part(
     "language-laws.zipf-fit",
     CALCULATE,
-    marks=(6, 7),
+    marks=6,
     needs=["zipf_law"],
     gives=["zipf_fit"],
+    # Rounding in the sums would swamp an extrapolation, and the other two would make too much arithmetic.
+    excludes=["heaps_from_zipf", "spectrum", "curve_shape"],
     difficulties=["standard", "hard"],
 )
 def zipf_squares(case: Case, p: Script) -> None:
@@ -119,17 +113,15 @@ def zipf_squares(case: Case, p: Script) -> None:
     p.ask(r"""The least-squares line passes through $(\bar{x}, \bar{y})$ with slope $S_{xy}/S_{xx}$, where
         $S_{xy} = \sum_i (x_i - \bar{x})(y_i - \bar{y})$ and $S_{xx} = \sum_i (x_i - \bar{x})^2$.""")
     x_bar, y_bar, s_xx, s_xy = case.zipf_line.sums
-    _open_fit(p, r"Find $S_{xx}$ and $S_{xy}$, and hence $\alpha$ and $k$ in {plain_law}.", 6)
+    p.ask(r"Find $S_{xx}$ and $S_{xy}$, and hence $\alpha$ and $k$ in {plain_law}.")
     p.work(x_bar, y_bar)
     p.answer(s_xx, marks=1, asks="the sum of squares {symbol}")
     p.answer(s_xy, marks=2, asks="the sum of products {symbol}")
     zipf_in_logs(p)
     _zipf_from_line(case, p, 1)
-    if p.marks > 6:
-        _predict_frequency(case, p, 1)
 
 
-@part("language-laws.zipf", CALCULATE, marks=(3, 4), needs=["zipf_fit"], gives=["shift"])
+@part("language-laws.zipf", CALCULATE, marks=(3, 4), needs=["zipf_fit"], gives=["shift"], excludes=["plot"])
 def zipf_shift(case: Case, p: Script) -> None:
     plain = case.zipf
     halves = max(round(2 * float(plain.shift_matching(case.corpus.top_frequency))), 2)
@@ -158,11 +150,21 @@ def zipf_shift(case: Case, p: Script) -> None:
         p.point("On log–log axes it bends the head of the line down, and leaves the rest almost straight.")
 
 
-def _predict_vocabulary(case: Case, p: Script, marks: int) -> None:
-    factor = p.data.pick([3, 4, 5, 8, 10])
+def _growth(p: Script) -> int:
+    return p.data.pick([3, 4, 5, 8, 10])
+
+
+def _ask_heaps_fit(case: Case, p: Script, text: str) -> int:
+    """Any marks beyond the fit's four are for a prediction, after growth by the factor that is returned."""
+    factor = _growth(p)
+    further = " Hence predict the number of types if the corpus grows to {size} tokens."
+    p.ask(text + further * (p.marks > 4), size=factor * case.corpus.tokens)
+    return factor
+
+
+def _predict_vocabulary(case: Case, p: Script, factor: int, marks: int) -> None:
     size = factor * case.corpus.tokens
     predicted = case.heaps.types(size)
-    p.subpart("How many types should be expected if the corpus grows to {size} tokens?", marks=marks, size=size)
     p.answer(predicted, marks=marks, asks="the number of types in the larger corpus")
     p.slip(predicted, (case.heaps.k * size) ** case.heaps.beta, "raised $K$ to the power as well as $N$")
     p.slip(
@@ -174,10 +176,12 @@ def _predict_vocabulary(case: Case, p: Script, marks: int) -> None:
 def heaps_samples(case: Case, p: Script) -> None:
     (n1, v1), n2, v2 = case.sample, case.corpus.tokens, case.corpus.types
     k, beta = case.heaps_steps
-    p.ask("The first {n1} tokens contain {v1} types, and the whole corpus contains {corpus.types}.", n1=n1, v1=v1)
-    _open_fit(p, r"Find the $\beta$ and $K$ for which Heaps' law agrees with both counts.", 4)
+    p.let(n1=n1, v1=v1, n2=n2)
+    text = r"""The first {n1} tokens contain {v1} types, and the whole corpus contains {corpus.types}. Find the $\beta$
+        and $K$ for which Heaps' law agrees with both counts."""
+    factor = _ask_heaps_fit(case, p, text)
     heaps_in_logs(p)
-    p.explain("It joins the counts at $N_1 = @n1$ and $N_2 = @n2$.", n1=n1, n2=n2)
+    p.explain("It joins the counts at $N_1 = @n1$ and $N_2 = @n2$.")
     p.answer(beta, marks=2, asks=_BETA)
     p.slip(beta, 1 / beta.expression, "swapped types and tokens")
     p.slip(beta, ln(num(v2) / v1) / log(num(n2) / n1, 10), _MIXED)
@@ -186,15 +190,15 @@ def heaps_samples(case: Case, p: Script) -> None:
     p.slip(k, log(k.expression, 10), "taken the intercept for the constant, when it is the constant's log")
     p.slip(k, n1 / num(v1) ** beta, "swapped types and tokens")
     if p.marks > 4:
-        _predict_vocabulary(case, p, p.marks - 4)
+        _predict_vocabulary(case, p, factor, p.marks - 4)
 
 
-@part("language-laws.heaps", CALCULATE, marks=(4, 5, 6), needs=["heaps_law"], gives=["heaps_fit", "plot"], weight=3)
+@part("language-laws.heaps", CALCULATE, marks=(4, 5, 6), needs=["heaps_law"], gives=["heaps_fit", "plot"], weight=5)
 def heaps_plot(case: Case, p: Script) -> None:
     opening = "The types were counted at intervals as the corpus was read. The line fitted to these counts"
     _ask_about_plot(p, opening, case.heaps_logs[0], case.heaps_logs[1])
     p.show(plots.heaps_plot(case, p.data))
-    _open_fit(p, r"Use the line to find $\beta$ and $K$ in Heaps' law.", 4)
+    factor = _ask_heaps_fit(case, p, r"Use the line to find $\beta$ and $K$ in Heaps' law.")
     k, beta = case.heaps_steps
     heaps_in_logs(p, case.heaps_base)
     p.work(case.heaps_line.slope)
@@ -202,45 +206,51 @@ def heaps_plot(case: Case, p: Script) -> None:
     p.slip(beta, as_decimal(1 / case.heaps_line.slope), "swapped types and tokens")
     _scale_from_line(p, case.heaps_line, k)
     if p.marks > 4:
-        _predict_vocabulary(case, p, p.marks - 4)
+        _predict_vocabulary(case, p, factor, p.marks - 4)
 
 
 @part("language-laws.heaps", CALCULATE, marks=4, needs=["heaps_fit"], excludes=["heaps_fit", "corpus_budget"])
 def heaps_both_ways(case: Case, p: Script) -> None:
-    p.ask("Assume that the law continues to hold as text is added.")
-    _predict_vocabulary(case, p, 2)
-    wanted = figures(case.corpus.types * p.data.integer(130, 165) / 100, 2)
+    factor, wanted = _growth(p), figures(case.corpus.types * p.data.integer(130, 165) / 100, 2)
+    p.ask(
+        r"""Use the values of $K$ and $\beta$ above to predict the number of types if the corpus grows to {size}
+        tokens, and the number of tokens at which it would reach {wanted} types.""",
+        size=factor * case.corpus.tokens,
+        wanted=wanted,
+    )
+    _predict_vocabulary(case, p, factor, 2)
     needed = case.heaps.tokens(wanted)
-    p.subpart("How many tokens would the corpus need in order to contain {wanted} types?", marks=2, wanted=wanted)
     p.answer(needed, marks=2, asks="the number of tokens needed")
     p.slip(needed, case.heaps.types(wanted), "swapped types and tokens")
     p.slip(needed, wanted ** (1 / case.heaps.beta) / case.heaps.k, "taken the root before dividing by $K$")
 
 
-@part("language-laws.unseen-words", CALCULATE, marks=(3, 4), needs=["heaps_fit"], gives=["novelty"])
+@part("language-laws.unseen-words", CALCULATE, marks=(3, 4), needs=["heaps_fit"], gives=["novelty"], excludes=["plot"])
 def new_words(case: Case, p: Script) -> None:
     length = 5 * p.data.integer(5, 14)
     rate = case.heaps.new_word_rate(case.corpus.tokens)
     p.ask(
-        "The chance $p$ that the next token is a word unseen in the corpus is $d|V|/dN$. Use {values} to find:",
+        """The chance $p$ that the next token is a word not yet seen is $d|V|/dN$. Use {values} to find $p$ at the
+        corpus's present size. Taking tokens to be independent, how likely is a new {document} of {length} tokens to
+        hold at least one unseen word?""",
         values=p.source("heaps_fit", r"values of $K$ and $\beta$"),
-    )
-    p.subpart("$p$, at the corpus's present size;", marks=2)
-    p.answer(rate, marks=2, asks="the chance that the next token is unseen")
-    p.slip(rate, case.heaps.types(case.corpus.tokens) / case.corpus.tokens, "used the average rate, $|V|/N$")
-    p.subpart(
-        """the chance that a new {document} of {length} tokens has at least one unseen word, if its tokens are
-        independent.""",
-        marks=p.marks - 2,
         length=length,
     )
+    p.answer(rate, marks=2, asks="the chance that the next token is unseen")
+    p.slip(rate, case.heaps.types(case.corpus.tokens) / case.corpus.tokens, "used the average rate, $|V|/N$")
     some = probability(r"P(\text{at least one})", 1 - (1 - rate) ** length, f"1 - (1 - p)^{{{length}}}")
     p.answer(some, marks=p.marks - 2, asks="the chance of at least one unseen word")
     p.slip(some, rate * length, "found the expected number of unseen words")
     p.slip(some, (1 - rate) ** length, "found the chance of no unseen word")
 
 
-@part("language-laws.preprocessing", CALCULATE, marks=4, needs=["passage"], excludes=["preprocess_curves"])
+@part(
+    "language-laws.preprocessing",
+    CALCULATE,
+    marks=4,
+    needs=["passage"],
+    excludes=["preprocess_curves", "plot", "spectrum"],
+)
 def preprocess_passage(case: Case, p: Script) -> None:
     words = laws.tokenise(case.passage)
     stops = [word for word in STOP_WORDS if word in words]
@@ -249,10 +259,9 @@ def preprocess_passage(case: Case, p: Script) -> None:
     stopped = laws.tally(kept, "'")
     p.let(stops=stops)
     p.effort(len(words) // 2)
-    p.ask("The extract is now preprocessed in two stages.")
     p.subpart(
-        """It is lower-cased, and these stop words are removed: *{stops:commas}*. How many tokens and how many types
-        remain?""",
+        """The extract is lower-cased, and these stop words are removed: *{stops:commas}*. How many tokens and how many
+        types remain?""",
         marks=2,
     )
     p.explain("What remains is: *{kept:spaces}*.", kept=kept)

@@ -1,5 +1,7 @@
 """Critiques: where the laws fail, and what is wrongly concluded from word counts."""
 
+import math
+
 from mlrd_author.authoring import CRITIQUE, Script, part, require
 from mlrd_solvers.language_laws import as_decimal, positive
 from mlrd_solvers.working import argmax, choice, dec, frac, num, probability
@@ -26,13 +28,12 @@ def fit_ends(case: Case, p: Script) -> None:
     p.ask("""The commonest word, *{top}*, occurs {corpus.top_frequency} times. The word *{rare}*, at rank
         {rank}, occurs once.""")
     p.subpart(
-        """Using {values} and no shift, find the ratio of predicted to observed frequency for *{top}*, and the
-        predicted frequency of *{rare}*.""",
+        """Using {values} and no shift, find the ratio of predicted to observed frequency for each word.""",
         marks=2,
         values=p.source("zipf_fit", r"values of $k$ and $\alpha$"),
     )
-    p.explain("At rank 1 the law predicts $k$ itself.")
-    p.answer(head, tail, marks=2, asks=["the ratio for *{top}*", "the predicted frequency of *{rare}*"])
+    p.explain("At rank 1 the law predicts $k$ itself. For a word that occurs once, the ratio is just the prediction.")
+    p.answer(head, tail, marks=2, asks=["the ratio for the commonest word", "the ratio for the word *{rare}*"])
     p.subpart("Discuss how well a straight line on log–log axes describes the corpus.", marks=p.marks - 2)
     p.point("""It is too high at the head, by a factor of {head:sf}: the first few words are function words, whose
         frequencies are closer together than the law allows.""")
@@ -41,10 +42,18 @@ def fit_ends(case: Case, p: Script) -> None:
     p.point("It is good only over the middle ranks, to which it was fitted; a rank shift would mend the head alone.")
 
 
-@part("language-laws.fit-limits", CRITIQUE, marks=(4, 5, 6), needs=["vocabulary"], gives=["ends", "plot"], weight=2)
+@part(
+    "language-laws.fit-limits",
+    CRITIQUE,
+    marks=(4, 5, 6),
+    needs=["vocabulary"],
+    gives=["ends", "plot"],
+    excludes=["passage_counts"],
+    weight=8,
+)
 def curve_shape(case: Case, p: Script) -> None:
     corpus = case.corpus
-    p.ask("The plot shows some of the words, and a line fitted to the middle ranks.")
+    p.ask("The plot shows a selection of the corpus's words, and a line fitted to the middle ranks.")
     p.show(plots.whole_curve(corpus))
     refit = 2 if p.marks == 4 else 3
     p.subpart("Where does the line fail, and why?", marks=p.marks - refit)
@@ -66,7 +75,9 @@ def curve_shape(case: Case, p: Script) -> None:
 
 @part("language-laws.fit-limits", CRITIQUE, marks=(4, 5), needs=["heaps_fit"])
 def heaps_extremes(case: Case, p: Script) -> None:
-    length, factor = p.data.integer(12, 45), p.data.pick([100, 200, 500, 1000])
+    # A prediction of 100 or more is a whole number at three figures, as a candidate expects a count to be.
+    shortest = math.ceil((101 / float(case.heaps.k)) ** (1 / float(case.heaps.beta)))
+    length, factor = max(shortest, 15) + p.data.integer(0, 20), p.data.pick([100, 200, 500, 1000])
     predicted = case.heaps.types(length)
     require(predicted > length + 10, "more types than tokens")
     p.let(length=length, factor=factor, predicted=predicted)
@@ -106,8 +117,8 @@ def no_smoothing(case: Case, p: Script) -> None:
         *{classes.1}*. Its author says that so large a corpus must contain every word that matters, and that smoothing
         is unnecessary.""")
     p.subpart(
-        """The proportion of the corpus's tokens whose word occurs only once estimates the chance that the next token
-        is unseen. Find it, and the expected number of unseen tokens in a new {document} of {length} tokens.""",
+        """Estimate the chance that the next token is an unseen word, as the share of the corpus's tokens taken by
+        words that occur only once. How many unseen tokens are expected in a new {document} of {length} tokens?""",
         marks=2,
         length=length,
     )
@@ -126,13 +137,13 @@ def no_smoothing(case: Case, p: Script) -> None:
     p.point("Smoothing, such as add-one, moves some probability to the zero counts, and is needed at any size.")
 
 
-@part("language-laws.preprocessing", CRITIQUE, marks=(4, 5, 6), needs=["vocabulary"], gives=["stemming"])
+@part("language-laws.preprocessing", CRITIQUE, marks=(5, 6), needs=["vocabulary"], gives=["stemming"])
 def preprocess_curves(case: Case, p: Script) -> None:
     corpus, scenario = case.corpus, case.scenario
     stops = 10 * p.data.integer(3, 8)
     removed = 1000 * (sum(map(corpus.frequency, range(1, stops + 1))) // 1000)
     p.let(stops=stops, removed=removed)
-    p.ask("""To shrink the vocabulary of the {tool}, a colleague proposes to delete the {stops} commonest words, which
+    p.ask("""To shrink the vocabulary, a colleague proposes to delete the {stops} commonest words, which
         occur {removed} times in all.""")
     p.subpart("What proportion of the tokens, and what proportion of the types, would go?", marks=2)
     tokens = probability(r"\text{share of tokens}", frac(dec(removed), corpus.tokens))
@@ -143,17 +154,18 @@ def preprocess_curves(case: Case, p: Script) -> None:
         """Compare this with stemming and with lower-casing. How would each change the rank–frequency curve or the
         growth of the vocabulary{more}?""",
         marks=p.marks - 2,
-        more=", and what might be lost" * (p.marks > 4),
+        more=", and what might be lost" * (p.marks == 6),
     )
     p.point(
-        """Deleting stop words cuts off the head of the rank–frequency curve, and every other rank falls by {stops}.
-        The text shrinks by {share:%} but the vocabulary hardly at all, so the proposal misses its aim.""",
-        share=tokens,
+        """Deleting stop words cuts off the head of the rank–frequency curve, and every other rank falls by {stops}."""
+    )
+    p.point(
+        "The text shrinks by {share:%} but the vocabulary hardly at all, so the proposal misses its aim.", share=tokens
     )
     p.point("""Stemming merges types such as *{forms}* and keeps every token, so the tail shortens and the curve of
         vocabulary growth is lower, though it still rises without limit.""")
     p.point("Lower-casing also merges types and keeps every token: it lowers the growth curve, usually by less.")
-    if p.marks > 4:
+    if p.marks == 6:
         p.point(f"Stop words can carry meaning: {scenario.stopped}.")
         p.point(f"Stemming loses distinctions: with an eager stemmer, {scenario.overstemmed}.")
         p.point(f"So does lower-casing: {scenario.cased}.")
@@ -167,8 +179,8 @@ def richer_writer(case: Case, p: Script) -> None:
     few = jitter(p.data, 4.6 * short**0.65, 10)
     many = jitter(p.data, few * (long / short) ** float(beta) * p.data.pick([0.85, 1.18]), 4)
     p.let(brief=brief, prolix=prolix, beta=beta, short=short, long=long, few=few, many=many)
-    p.ask("""The {writer} {brief} has used {few} types in {short} tokens, and {prolix} {many} types in {long} tokens.
-        From the ratios of types to tokens, a colleague concludes that {brief} has the richer vocabulary.""")
+    p.ask("""One {writer}, {brief}, has used {few} types in {short} tokens. Another, {prolix}, has used {many} in
+        {long}. From the ratios of types to tokens, a colleague concludes that {brief} has the richer vocabulary.""")
     p.subpart(
         """Take Heaps' exponent to be {beta} for any one {writer}. Estimate the number of types in {short} of {prolix}'s
         tokens. Whose vocabulary is richer at that length?""",

@@ -19,23 +19,26 @@ def lexicon_size(case: Case, p: Script) -> None:
         and $\alpha = 1$ over all the types, and that $H_n = \sum_{r=1}^{n} 1/r \approx \ln n + 0.577$.""")
     whole = laws.harmonic("H_{|V|}", case.corpus.types)
     covered = probability(r"\text{coverage}", laws.harmonic("H_n", size).expression / whole, r"\frac{H_n}{H_{|V|}}")
-    p.subpart("What proportion of the corpus's tokens do the {size} commonest words cover?", marks=2)
+    p.subpart(
+        """What proportion of the corpus's tokens do the {size} commonest words cover, and how many words are needed to
+        cover {target:%}?""",
+        marks=p.marks - 2,
+    )
     p.explain("The $n$ commonest words have $kH_n$ tokens, and $k$ cancels.")
     p.work(whole)
     p.answer(covered, marks=2, asks="the proportion of tokens covered")
     p.slip(covered, laws.as_decimal(frac(size, case.corpus.types)), "found the proportion of types")
     needed = positive("n", exp(target * whole - laws.EULER), rf"\exp({float(target)}H_{{|V|}} - 0.577)")
-    p.subpart("How many words are needed to cover {target:%} of the tokens?", marks=2)
-    p.answer(needed, marks=2, asks="the number of words needed")
+    p.answer(needed, marks=p.marks - 4, asks="the number of words needed")
     p.slip(needed, target * case.corpus.types, "taken that proportion of the types")
     p.slip(needed, 10 ** (target * whole - laws.EULER), "undone a natural log with a power of 10")
-    p.subpart("Why is coverage of tokens a poor guide to the words worth storing?", marks=p.marks - 4)
+    p.subpart("Why is coverage of tokens a poor guide to the words worth storing?", marks=2)
     p.point("Much of the coverage comes from function words such as *{top}*, which say little about the subject.")
     p.point("The informative words are rare ones, such as *{rare}*, and these are the first to go.")
     p.point("Coverage is measured on the corpus itself; it will be lower on new text, which brings unseen words.")
 
 
-@part("language-laws.design", EXTEND, marks=(4, 5, 6), needs=["heaps_fit"])
+@part("language-laws.design", EXTEND, marks=(5, 6), needs=["heaps_fit"])
 def corpus_budget(case: Case, p: Script) -> None:
     gain, length = 5 * p.data.integer(5, 16), 10 * p.data.integer(8, 25)
     growth = case.heaps.growth_needed(hundredths(100 + gain))
@@ -44,7 +47,7 @@ def corpus_budget(case: Case, p: Script) -> None:
     p.let(gain=hundredths(gain), length=length, available=available)
     p.ask("""The {tool} needs a vocabulary {gain:%} larger than the corpus now provides, so more {documents} are to be
         collected. They average {length} tokens each.""")
-    counted = 3 if p.marks < 6 else 4
+    counted = p.marks - 2
     p.subpart(
         "Using {value}, find the factor by which the corpus must grow, and the number of extra {documents} needed."
         + " Would {available} be enough?" * (counted == 4),
@@ -63,7 +66,7 @@ def corpus_budget(case: Case, p: Script) -> None:
             marks=1,
             asks="whether {available} would be enough",
         )
-    p.subpart("Suggest how useful words could be gained more cheaply.", marks=p.marks - counted)
+    p.subpart("Suggest how useful words could be gained more cheaply.", marks=2)
     p.point("Choose text unlike what is already there, from other periods or writers: " + case.scenario.drift + ".")
     p.point("Import ready-made lists, where they exist, of {novelties}.")
     p.point("Generate the inflections of known words by rule, as with *{forms}*.")
@@ -83,7 +86,11 @@ def two_languages(case: Case, p: Script) -> None:
     p.ask(r"""The project acquires {sister}, in {language}, for which Heaps' law has $K' = @{other.k}$ and
         $\beta' = @{other.beta}$. An unlabelled file, from either these or the English {documents}, has had each word
         replaced by a code number. It has {size} tokens and {seen} types.""")
-    p.subpart("Predict the file's number of types under each law. Which language is it more likely to be in?", marks=2)
+    p.subpart(
+        """Predict the file's number of types under each law, and so say which language it is more likely to be in. For
+        a file of what length would this test be of no use at all?""",
+        marks=p.marks - 2,
+    )
     p.answer(
         *predictions.values(), marks=1, asks=["the types predicted for English", "the types predicted for {language}"]
     )
@@ -91,11 +98,10 @@ def two_languages(case: Case, p: Script) -> None:
     p.explain("The file's count is compared with each, and the smaller gap wins.")
     p.answer(choice(r"\text{language}", nearer), marks=1, asks="the more likely language")
     crossing = english.crossing(other)
-    p.subpart("For a file of what length would this test be of no use at all?", marks=2)
     p.explain(r"The test fails where the laws agree, so that $KN^\beta = K'N^{\beta'}$.")
-    p.answer(crossing, marks=2, asks="the length at which the test is useless")
+    p.answer(crossing, marks=p.marks - 4, asks="the length at which the test is useless")
     p.slip(crossing, (english.k / other.k) ** (other.beta - english.beta), "raised to the power where a root is needed")
-    p.subpart("Why might {language} have the larger exponent?", marks=p.marks - 4)
+    p.subpart("Why might {language} have the larger exponent?", marks=2)
     p.point("{language} builds words from strings of suffixes, so each stem appears as many different types.")
     p.point("English says the same with separate function words, which add tokens but few types.")
     p.point("The collections may also differ in subject, in spelling or in tokenisation, and not only in language.")
@@ -104,14 +110,14 @@ def two_languages(case: Case, p: Script) -> None:
 @part("language-laws.unseen-words", EXTEND, marks=(5, 6), needs=["vocabulary"], gives=["smoothing"])
 def unknown_token(case: Case, p: Script) -> None:
     corpus = case.corpus
-    p.ask(r"""The {tool} is given one extra type, `UNK`, with a count of zero, to stand for every unseen word. A word's
-        probability is $(\text{count} + \omega)/(N + \omega T)$, where $N$ is the number of tokens and $T$ the number
-        of types, including `UNK`.""")
+    p.ask(r"""A model of the corpus has one extra type, `UNK`, with a count of zero, to stand for every unseen word. A
+        word's probability is $(\text{count} + \omega)/(N + \omega T)$, where $N$ is the number of tokens and $T$
+        the number of types, including `UNK`.""")
     smoothed = probability(r"P(\texttt{UNK})", frac(1, num(corpus.tokens) + corpus.types + 1), r"\frac{1}{N + T}")
     rate = probability("p", frac(dec(corpus.hapaxes), corpus.tokens), r"\frac{n_1}{N}")
     p.subpart(
         r"""Find the probability of `UNK` when $\omega = 1$. A good estimate of the chance of an unseen word is the
-        proportion of tokens whose word occurs only once. How many times larger is that?""",
+        share of the tokens taken by words that occur only once. How many times larger is that?""",
         marks=2,
     )
     factor = positive(r"\text{ratio}", rate / smoothed, r"p/P(\texttt{UNK})")
@@ -141,8 +147,8 @@ def stemmed_growth(case: Case, p: Script) -> None:
     early = p.data.integer(12, 20)
     small, large = hundredths(early), hundredths(early + p.data.integer(10, 18))
     p.let(small=small, large=large, start=case.corpus.tokens // factor)
-    p.ask("""A stemmer is added to the {tool}. It reduces the number of types by {small:%} in the first {start} tokens,
-        and by {large:%} in the whole corpus.""")
+    p.ask("""A stemmer is applied to the corpus. It reduces the number of types by {small:%} in the first {start}
+        tokens, and by {large:%} in the whole corpus.""")
     p.subpart(
         r"Assuming that Heaps' law holds before and after stemming, use {value} to find the new exponent $\beta'$.",
         marks=3,
@@ -206,15 +212,15 @@ def heaps_from_zipf(case: Case, p: Script) -> None:
     p.point(r"Hence $|V| = \gamma^{1/\alpha}N^{1/\alpha}$, which is a constant times a power of $N$.")
     p.point(r"Comparing with $|V| = KN^\beta$ gives $K = \gamma^{1/\alpha}$ and $\beta = 1/\alpha$.")
     p.subpart(
-        "Using {values}, find the Heaps exponent that this implies, and the number of types in the present corpus.",
-        marks=2,
+        """Using {values}, find the Heaps exponent and the number of types that this implies for the present corpus.
+        Account for the difference from the true number of types.""",
+        marks=p.marks - 2,
         values=p.source("zipf_fit", r"values of $k$ and $\alpha$"),
     )
     exponent = positive(r"\beta", 1 / case.zipf.alpha, r"1/\alpha")
     types = positive("|V|", case.zipf.k**exponent, r"k^{1/\alpha}")
     require(types > case.corpus.types * 6 // 5, "too many types")
     p.answer(exponent, types, marks=2, asks=["the implied Heaps exponent", "the implied number of types"])
-    p.subpart("Account for the difference from the true number of types.", marks=p.marks - 4)
     p.point(
         "The prediction is {times:sf} times the true number, because the real tail falls below the fitted line.",
         times=types / case.corpus.types,
@@ -225,7 +231,7 @@ def heaps_from_zipf(case: Case, p: Script) -> None:
 
 @part("language-laws.fit-limits", EXTEND, marks=(5, 6), needs=["zipf_law"], difficulties=["standard", "hard"])
 def random_typing(case: Case, p: Script) -> None:
-    letters, space = p.data.integer(8, 26), hundredths(p.data.integer(14, 30))
+    letters, space = p.data.integer(18, 26), hundredths(p.data.integer(14, 30))
     p.let(letters=letters, space=space)
     p.ask("""A colleague wants to reject forged {documents} by checking that a batch obeys Zipf's law. A forger's
         program types at random: each keystroke is a space with probability $q = @space$, and otherwise one of

@@ -21,9 +21,9 @@ def _source(brief: Brief[Archive], sources: dict[str, Source]) -> Source:
 
 
 def _ranks(brief: Brief[Archive]) -> tuple[int, ...]:
-    # For least squares, the logs of the ranks have a mean of 2.
+    # For least squares, the logs of the ranks have a mean of 2, and are spread widely so that rounding matters little.
     if brief.wants("zipf_squares"):
-        four = [(10, 50, 200, 1000), (20, 50, 200, 500)]
+        four = [(10, 50, 200, 1000), (10, 20, 500, 1000)]
         return brief.shape.pick(brief.by_difficulty(four, four, [(10, 20, 100, 500, 1000)]))
     tens = [(10, 100, 1000)]
     return brief.shape.pick(
@@ -64,5 +64,5 @@ FAMILY = Family(
     draw=draw,
     stem=stem,
     modules=[givens, setup, calculate, critique, extend],
-    budget=56,
+    budget=54,
 )

@@ -14,6 +14,7 @@ from .corpus import Corpus, jitter
 
 Spot = tuple[float, float]
 _MOST_PLOTTED = 60
+_CLEARANCE = 0.03  # Of the width of a plot.
 
 
 def _ends(line: LogLine, axis: Axis) -> list[Spot]:
@@ -32,7 +33,9 @@ def _marked_line(x: Axis, y: Axis, spots: list[Spot], line: LogLine, marked: Seq
         f"A plot of {text_of(y.label)} against {text_of(x.label)}, with a straight line through"
         f" A = ({float(x1):g}, {float(y1):.2f}) and B = ({float(x2):g}, {float(y2):.2f})."
     )
-    series = Points(spots), Line(_ends(line, x)), Points(marked, "halo", [maths("A"), maths("B")])
+    # A and B lie on the line and are not data, so no dot may sit under them.
+    clear = [spot for spot in spots if all(abs(x.share(spot[0]) - x.share(float(at))) > _CLEARANCE for at in (x1, x2))]
+    series = Points(clear), Line(_ends(line, x)), Points(marked, "cross", [maths("A"), maths("B")])
     return Plot(x, y, series, alt, width=76, height=36)
 
 

@@ -7,7 +7,13 @@ from mlrd_author.authoring import Script, given
 
 from .case import Case
 
-_HEAPS_FIT = r"For this corpus, $K = @{heaps.k}$ and $\beta = @{heaps.beta}$."
+_HEAPS_FIT = r"A fit to the growth of this corpus's vocabulary gives $K = @{heaps.k}$ and $\beta = @{heaps.beta}$."
+
+
+def zipf_statement(case: Case) -> str:
+    shifted = r"$f = k/(r + @{shift_symbol:tex})^\alpha$, where $@{shift_symbol:tex}$ is the rank shift. "
+    law = shifted if case.mentions_shift else r"$f = k/r^\alpha$. "
+    return "Zipf's law gives the frequency of the word of rank $r$ as " + law
 
 
 def _zipf_fit(case: Case) -> str:
@@ -23,12 +29,7 @@ def passage(case: Case, p: Script) -> None:
 
 @given("zipf_law")
 def zipf_law(case: Case, p: Script) -> None:
-    shifted = r"$f = k/(r + @{shift_symbol:tex})^\alpha$, where $@{shift_symbol:tex}$ is the rank shift. "
-    p.ask(
-        "Zipf's law gives the frequency of the word of rank $r$ as "
-        + (shifted if case.mentions_shift else r"$f = k/r^\alpha$. ")
-        + _zipf_fit(case) * (case.zipf_source == "given")
-    )
+    p.ask(zipf_statement(case) + _zipf_fit(case) * (case.zipf_source == "given"))
 
 
 @given("zipf_fit", needs=["zipf_law"])

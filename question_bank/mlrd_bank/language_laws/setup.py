@@ -7,6 +7,7 @@ from mlrd_solvers.working import count, frac, num, probability
 
 from .case import Case
 from .corpus import figures, jitter
+from .givens import zipf_statement
 from .workings import exhibit_tally
 
 _SWAPPED = "swapped types and tokens"
@@ -39,7 +40,7 @@ def passage_counts(case: Case, p: Script) -> None:
         p.slip(share, frac(tally.hapaxes, tally.tokens), "divided by the tokens, where the types are needed")
 
 
-@part("language-laws.types-tokens", SETUP, marks=3, needs=["passage"])
+@part("language-laws.types-tokens", SETUP, marks=3, needs=["passage"], excludes=["plot"])
 def passage_ranks(case: Case, p: Script) -> None:
     tally = case.tally
     p.ask("""Rank the extract's types by frequency, with the commonest at rank~1, treating capital and small letters
@@ -95,15 +96,21 @@ def state_zipf(case: Case, p: Script) -> None:
     p.point(r"The parameters depend on the language and the corpus; $\alpha$ is near 1 for English.")
 
 
-@part("language-laws.zipf", SETUP, marks=2, needs=["zipf_law"], excludes=["zipf_fit"], weight=2)
+@part("language-laws.zipf", SETUP, marks=2, gives=["zipf_law"], excludes=["zipf_fit"], weight=2)
 def zipf_rule_of_thumb(case: Case, p: Script) -> None:
-    rank, other = 10 * p.data.integer(6, 15), 50 * p.data.integer(5, 12)
+    # Each divides the frequency, so both answers are whole numbers.
+    further, rarer = p.data.sample([2, 5, 10], 2)
+    rank = 5 * p.data.integer(12, 30)
+    other = further * rank
     frequency = figures(case.corpus.frequency(rank), 2)
-    fewer = frequency // p.data.pick([2, 5, 10])
-    p.let(rank=rank, other=other, frequency=frequency, fewer=fewer)
-    p.ask(r"""The word *{middling}* has rank {rank} and occurs {frequency} times. As a first approximation, take
-        {plain_law} and $\alpha = 1$. From this word alone, estimate the frequency at rank {other}, and the rank of a
-        word that occurs {fewer} times.""")
+    fewer = frequency // rarer
+    p.let(rank=rank, other=other, frequency=frequency, fewer=fewer, unshifted="no shift and " * case.mentions_shift)
+    p.ask(
+        zipf_statement(case)
+        + r"""The word *{middling}* has rank {rank} and occurs {frequency} times. As a first
+        approximation, take {unshifted}$\alpha = 1$. From this word alone, estimate the frequency at rank {other},
+        and the rank of a word that occurs {fewer} times."""
+    )
     k = positive("k", num(frequency) * rank, "fr")
     p.explain(r"With $\alpha = 1$, frequency times rank is constant.")
     p.work(k)
