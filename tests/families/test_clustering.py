@@ -1,6 +1,7 @@
 """The clustering solvers against scikit-learn and brute force, and the cases that the questions promise."""
 
 import itertools
+import re
 from fractions import Fraction
 
 import numpy as np
@@ -14,6 +15,7 @@ from mlrd_author import catalogue
 from mlrd_author.drawing import Order, draw
 from mlrd_author.errors import InputError
 from mlrd_author.marking.marker import EARNS, mark_question
+from mlrd_author.maths.to_text import text_of
 from mlrd_author.solving.inputs import read_fields
 from mlrd_author.solving.solution import find_method, solve
 from mlrd_author.streams import Stream
@@ -36,6 +38,11 @@ def floats(values):
 
 def named(points):
     return {f"p{index}": tuple(map(num, point)) for index, point in enumerate(points)}
+
+
+def wording(question):
+    part = question.parts[0]
+    return " ".join(text_of(block.prose) for block in (*part.lead, *part.prompt))
 
 
 def drills(skill, part, count=6):
@@ -142,6 +149,39 @@ def test_an_elbow_curve_falls_and_bends_most_at_its_elbow():
         falls = -np.diff(values)
         assert min(falls) > 0 > max(np.diff(falls))
         assert np.argmax(falls[:-1] / falls[1:]) + 2 == bend
+
+
+def test_the_bound_on_iterations_is_a_short_power():
+    for question, _ in drills("convergence", "convergence"):
+        size, k = map(int, re.search(r"run on (\d+) \w+ with K = (\d)", wording(question)).groups())
+        assert int(question.parts[0].answers[0].exact) == k**size < 10**6
+
+
+def test_enough_genuine_items_just_bring_the_outliers_chance_below_a_quarter():
+    for question, _ in drills("k-means-plus-plus", "seeding_outlier"):
+        size, typical = map(int, re.search(r"There are (\d+) .* averages (\d+)", wording(question)).groups())
+        chance, *needed = (Fraction(answer.exact) for answer in question.parts[0].answers)
+        weight = size * typical * chance / (1 - chance)
+        assert chance > Fraction(1, 4)
+        for n in needed:
+            assert weight / (weight + n * typical) < Fraction(1, 4) <= weight / (weight + (n - 1) * typical)
+
+
+def test_the_honest_clustering_beats_the_singletons():
+    for question, drawn in drills("nmi", "singletons"):
+        rows = enumerate(drawn.draft.case.batch.counts)
+        gold, clusters = zip(*((j, k) for k, row in rows for j, n in enumerate(row) for _ in range(n)), strict=True)
+        trick = metrics.normalized_mutual_info_score(gold, range(len(gold)))
+        assert float(question.parts[0].answers[-1].shown) == pytest.approx(trick, abs=1e-3)
+        assert metrics.normalized_mutual_info_score(gold, clusters) > trick + 0.02
+
+
+def test_printed_centroids_are_the_means_of_their_clusters():
+    for _, drawn in drills("online", "online"):
+        case = drawn.draft.case
+        for held, size, centroid in zip(case.members, case.sizes, case.centroids, strict=True):
+            assert int(size) == len(held)
+            assert list(map(float, centroid.result)) == pytest.approx(np.mean([case.coordinates[n] for n in held], 0))
 
 
 def test_rescaling_always_moves_the_new_point():

@@ -9,14 +9,15 @@ from mlrd_solvers.clustering.silhouette import Silhouette, silhouette
 from mlrd_solvers.working import Node, Step, dec, floor, frac, ln, maximum, mean, num, quiet, sqrt, total
 
 from .case import Case
-from .draw import bands
+from .draw import bands, clear_cases
 from .figures import scenario_axes
+from .givens import ON_THE_SAMPLE
 from .workings import INFORMATION, compact_distance_table, exhibit_iterations
 
 BANDS = ("low", "middle", "high")
 _CLOSE_CALL = num("1.5")  # A ratio of squared distances below which the plot does not settle an assignment.
 _SILHOUETTE = r"""A point's silhouette is $S = (b - a) / \max(a, b)$, where $a$ is its mean distance to the rest of its
-    group and $b$ is its mean distance to the members of the nearest other group."""
+    group and $b$ is its mean distance to the members of another group, whichever makes $b$ least."""
 
 
 def count_by_eye(p: Script, assignment: Assignment) -> None:
@@ -43,12 +44,13 @@ def _answer_iteration(case: Case, p: Script, iteration: Iteration, marks: tuple[
     p.answer(*iteration.centroids, marks=marks[1], asks=[f"the centroid of cluster {k} {moment}" for k in case.numbers])
 
 
-@part("clustering.k-means", CALCULATE, marks=(6, 7, 8), needs=["points", "algorithm"], gives=["result"], weight=6)
+@part("clustering.k-means", CALCULATE, marks=(6, 7, 8), needs=["points"], gives=["result"], weight=6)
 def k_means(case: Case, p: Script) -> None:
     first, *between, final = case.run
     p.ask(
         """Run k-means with $K = @k$, starting clusters {numbers} at {start} respectively. Give the clusters and their
-        centroids after one iteration, and at convergence. You may assign clear cases from the plot.""",
+        centroids after one iteration (assign, then update) and at convergence. You may assign clear cases from the
+        plot.""",
         numbers=list(case.numbers),
     )
     early = (1, 2) if p.marks < 8 else (2, 2)
@@ -88,13 +90,18 @@ def slip_unsquared(p: Script, iteration: Iteration) -> None:
     p.slip(iteration.wcss, wrong, "summed the distances $d$, not their squares")
 
 
-@part("clustering.wcss", CALCULATE, marks=(4, 5), needs=["result", "objective"], gives=["wcss"], weight=1.5)
+@part(
+    "clustering.wcss",
+    CALCULATE,
+    marks=(4, 5),
+    needs=["points", "result", "objective"],
+    gives=["wcss"],
+    weight=2,
+)
 def wcss_value(case: Case, p: Script) -> None:
     final = case.final
-    p.ask(
-        "For {clusters}, calculate each cluster's contribution to the WCSS, and the WCSS itself.",
-        clusters=p.source("result", "final clusters"),
-    )
+    held = [p.say("cluster~{k} is {held}", k=k, held=held) for k, held in enumerate(final.clusters, 1)]
+    p.ask("Given that {held}, calculate each cluster's contribution to the WCSS, and the WCSS itself.", held=held)
     _show_squares(p, final)
     p.answer(*final.scatters, marks=case.k, asks=[f"the contribution of cluster {k}" for k in case.numbers])
     p.answer(final.wcss, marks=p.marks - case.k, asks="the WCSS")
@@ -108,10 +115,10 @@ def wcss_value(case: Case, p: Script) -> None:
     "clustering.wcss",
     CALCULATE,
     marks=6,
-    needs=["result", "objective"],
+    needs=["points", "result", "objective"],
     gives=["wcss"],
-    excludes=["k_means"],
-    weight=0.7,
+    excludes=["k_means", "scaling", "outlier", "local_optimum", "elbow"],
+    weight=1.6,
 )
 def wcss_trace(case: Case, p: Script) -> None:
     p.ask("Calculate the WCSS after each iteration, using the centroids that the iteration ends with.")
@@ -126,7 +133,7 @@ def wcss_trace(case: Case, p: Script) -> None:
     p.explain("The WCSS has fallen, as it must whenever an iteration changes the clusters.")
 
 
-@part("clustering.k-means-plus-plus", CALCULATE, marks=(4, 5), needs=["points"], weight=1.5)
+@part("clustering.k-means-plus-plus", CALCULATE, marks=(4, 5), needs=["points"], weight=2.5)
 def seeding(case: Case, p: Script) -> None:
     centres = sorted(p.data.sample(case.names, 2 if case.difficulty == "hard" else 1))
     found = kmeans.seeding(case.points, centres)
@@ -173,7 +180,6 @@ def _answer_silhouette(
     others = {band: [distances[other] for other in group] for band, group in groups.items() if band != home}
     found = silhouette(name, own, others)
     assert found.a is not None  # Every band has at least two members.
-    require(abs(found.score) > num("0.12"), "a silhouette that is clearly positive or negative")
     p.let(name=name, rival=min(found.means, key=found.means.__getitem__), home=home)
     p.answer(found.a, marks=marks[0], asks="$a$, the mean distance of {name} within its group")
     p.work(*found.means.values())
@@ -197,10 +203,20 @@ def _distances_from(case: Case, name: str) -> dict[str, Node]:
     return {other: sqrt(quiet(squared_distance(here, point))) for other, point in case.points.items() if other != name}
 
 
-@part("clustering.silhouette", CALCULATE, marks=6, needs=["points"], gives=["silhouette"], weight=2)
+@part(
+    "clustering.silhouette",
+    CALCULATE,
+    marks=6,
+    needs=["points"],
+    gives=["silhouette"],
+    excludes=["elbow", "medoid"],
+    weight=2,
+)
 def silhouette_pair(case: Case, p: Script) -> None:
     axis, held = bands(case, p.data)
-    asked = sorted(p.data.pick(group) for group in p.data.sample(held, 2))
+    clear = clear_cases(case, held)
+    require(len(clear) > 1, "clear silhouettes in two groups")
+    asked = sorted(p.data.pick(group) for group in p.data.sample(clear, 2))
     task = p.say("Find $a$, $b$ and $S$ for {asked.0} and for {asked.1}, using these rounded distances.", asked=asked)
     groups = _ask_of_bands(p, axis, held, task)
     rounded = {
@@ -219,11 +235,15 @@ def silhouette_pair(case: Case, p: Script) -> None:
     marks=(4, 5),
     needs=["points"],
     gives=["silhouette"],
+    excludes=["scaling", "local_optimum"],
     difficulties=["standard", "hard"],
 )
 def silhouette_single(case: Case, p: Script) -> None:
-    name = p.data.pick(case.names)
-    groups = _ask_of_bands(p, *bands(case, p.data), p.say("Find $a$, $b$ and $S$ for {item} {name}.", name=name))
+    axis, held = bands(case, p.data)
+    clear = clear_cases(case, held)
+    require(clear, "a clear silhouette")
+    name = p.data.pick(p.data.pick(clear))
+    groups = _ask_of_bands(p, axis, held, p.say("Find $a$, $b$ and $S$ for {item} {name}.", name=name))
     found = _answer_silhouette(p, name, groups, _distances_from(case, name), (1, 2, p.marks - 3))
     to_centroids = (
         sqrt(
@@ -237,7 +257,7 @@ def silhouette_single(case: Case, p: Script) -> None:
     p.slip(found.b, min(to_centroids), "measured to the group's centroid, not to its members", convention=True)
 
 
-@part("clustering.ari", CALCULATE, marks=(6, 8), needs=["batch"], weight=3.5)
+@part("clustering.ari", CALCULATE, marks=(6, 8), needs=["batch"], excludes=ON_THE_SAMPLE, weight=1.5)
 def rand_index(case: Case, p: Script) -> None:
     batch = case.batch
     p.ask("""Of the $M$ unordered pairs of {items} in the batch, $m_Z$ share a cluster, $m_Y$ share a class,
@@ -249,8 +269,8 @@ def rand_index(case: Case, p: Script) -> None:
     for pairs in counts:
         p.slip(pairs, 2 * pairs.expression, "counted each pair in both orders")
     p.subpart(
-        r"""Find the Rand index, which is the share of pairs on which the clusters and the classes agree, and the
-        adjusted index $\mathrm{ARI} = (m - E) / (\frac{1}{2}(m_Z + m_Y) - E)$, where $E = m_Z m_Y / M$.""",
+        r"""Find the Rand index, the share of pairs on which clusters and classes agree, and the adjusted index
+        $\mathrm{ARI} = 2(m - E) / (m_Z + m_Y - 2E)$, where $E = m_Z m_Y / M$.""",
         marks=3,
     )
     p.explain(
@@ -276,7 +296,7 @@ def rand_index(case: Case, p: Script) -> None:
         p.point("ARI can therefore compare clusterings with different $K$, and is negative for one worse than chance.")
 
 
-@part("clustering.nmi", CALCULATE, marks=(5, 6), needs=["batch"], weight=2.5)
+@part("clustering.nmi", CALCULATE, marks=(5, 6), needs=["batch"], excludes=ON_THE_SAMPLE, weight=1.2)
 def nmi(case: Case, p: Script) -> None:
     batch = case.batch
     p.ask("Let $Z$ be the cluster and $Y$ the class of {item:a} drawn at random from the batch. Working in bits, find:")

@@ -7,8 +7,8 @@ from mlrd_author.authoring import Scenario
 from mlrd_author.model import Difficulty
 from mlrd_solvers.clustering import kmeans
 from mlrd_solvers.clustering.agreement import Contingency
-from mlrd_solvers.clustering.lloyd import Trace, Whole
-from mlrd_solvers.working import Node, dec
+from mlrd_solvers.clustering.lloyd import Coordinates, Trace, Whole
+from mlrd_solvers.working import Node, Step, count, dec, vector
 
 EXTENT = 14  # Both coordinates lie strictly between 0 and this.
 
@@ -48,7 +48,9 @@ class Case:
     trace: Trace
     batch: Contingency
     shows_every_iteration: bool
+    shows_sample: bool
     shows_plot: bool
+    works_through_run: bool  # Otherwise the parts use only the printed sizes and centroids.
 
     @property
     def n(self) -> int:
@@ -82,3 +84,31 @@ class Case:
     @property
     def final(self) -> kmeans.Iteration:
         return self.run[-1]
+
+    @cached_property
+    def centres(self) -> list[Coordinates]:
+        """The final centroids for searches, which run far faster on integers than on fractions."""
+        centroids = self.trace.final.centroids
+        return [[int(value) if value.denominator == 1 else value for value in centre] for centre in centroids]
+
+    @cached_property
+    def members(self) -> list[list[str]]:
+        labelled = list(zip(self.names, self.trace.final.labels, strict=True))
+        return [[name for name, label in labelled if label == index] for index in range(self.k)]
+
+    @property
+    def largest(self) -> int:
+        """The index of the first of the largest final clusters."""
+        return self.members.index(max(self.members, key=len))
+
+    @cached_property
+    def centroids(self) -> tuple[Step, ...]:
+        if self.works_through_run:
+            return self.final.centroids
+        return tuple(vector(rf"\mu_{{{k}}}", map(dec, centre)) for k, centre in enumerate(self.centres, 1))
+
+    @cached_property
+    def sizes(self) -> tuple[Step, ...]:
+        if self.works_through_run:
+            return self.final.sizes
+        return tuple(count(f"n_{{{k}}}", len(held)) for k, held in enumerate(self.members, 1))

@@ -1,25 +1,32 @@
 """Where k-means, and the measures of it, mislead."""
 
+from functools import partial
+
 from mlrd_author.authoring import CRITIQUE, Script, part, require
 from mlrd_solvers.clustering import kmeans
 from mlrd_solvers.working import argmin, choice, components, dec, frac, name, num, step, switch, tex, vector
 
 from .calculate import count_by_eye, slip_unsquared
 from .case import EXTENT, Case, as_nodes
-from .draw import ELBOW_RANGE, clear_winner, elbow_curve, newcomer, rival_starts
+from .draw import ELBOW_RANGE, elbow_curve, moves_when_rescaled, newcomer, rival_starts
 from .figures import elbow_plot
+from .givens import ON_THE_SAMPLE
 from .setup import answer_purity
 from .workings import compact_distance_table
 
+# Numbers of items and of clusters for which the bound has from three to six digits.
+_SMALL_RUNS = [(size, k) for k in range(2, 6) for size in range(7, 20) if k**size < 10**6]
 
-@part("clustering.convergence", CRITIQUE, marks=(4, 5), needs=["algorithm", "objective"])
+
+@part("clustering.convergence", CRITIQUE, marks=(4, 5))
 def convergence(case: Case, p: Script) -> None:
-    size, clusters = p.data.integer(9, 40), p.data.integer(2, 6)
+    size, clusters = p.data.pick(_SMALL_RUNS)
     p.let(size=size, clusters=clusters)
     p.ask("""A colleague fears that k-means, run on {size} {items} with $K = @clusters$, might go round in circles for
-        ever. Assume that {item:a} changes cluster only for a strictly nearer centroid, and that no cluster empties.""")
-    p.ask("""Prove that the algorithm stops. Your proof should give a simple upper bound, in the form of a power, on
-        the number of iterations: evaluate it for this run, to three significant figures.""")
+        ever. Prove that it stops, assuming that {item:a} moves only to a strictly nearer centroid and that no cluster
+        empties. Your proof should bound the number of iterations by a single power: evaluate this bound.""")
+    p.explain("""Follow the within-cluster sum of squares (WCSS). For full marks, the proof must deal with both steps
+        and use the fact that the assignments are finite in number.""")
     p.point("""The assignment step cannot raise the WCSS: with the centroids fixed, each {item} keeps its term or
         swaps it for a smaller one. If any {item} moves, the WCSS strictly falls.""")
     p.point(r"""The update step cannot raise it: $\sum \|\mathbf{x} - \mathbf{c}\|^2$ over a cluster is convex in
@@ -38,17 +45,16 @@ def convergence(case: Case, p: Script) -> None:
 @part("clustering.local-optimum", CRITIQUE, marks=(5, 6), needs=["objective"], weight=1.1)
 def local_optimum(case: Case, p: Script) -> None:
     values, start, rival = rival_starts(p.data, 6 if case.difficulty == "hard" else 5)
-    points = {label: as_nodes(value) for label, value in zip("PQRSTU", values, strict=False)}
+    points = {label: as_nodes(value) for label, value in zip("PQRTUV", values, strict=False)}
     labels = list(points)
     (own,) = kmeans.run(points, [points[labels[index]] for index in start], 1, r"\prime")
     halves = [[each for each, label in zip(labels, rival.final.labels, strict=True) if label == k] for k in (0, 1)]
     p.let(count=len(values), seeds=[labels[index] for index in start], other=dec(rival.final.wcss), own=own.wcss)
     placed = [p.say("{label}~=~{x}", label=label, x=x) for label, (x,) in zip(labels, values, strict=True)]
-    p.ask("{Count:words} {items} have the same $y$. Their values of $x$ are {placed}.", placed=placed)
+    p.ask("Suppose that {count:words} {items} share one $y$, and have $x$ values {placed}.", placed=placed)
     p.subpart(
         """Run k-means with $K = 2$, starting clusters 1 and 2 at {seeds} respectively. Give the final clusters and
-        their WCSS. Another start ends with just {left} in one cluster, and a WCSS of {other}. Which result should
-        be kept?""",
+        their WCSS. A second run ends with just {left} in one cluster, and a WCSS of {other}. Which run is better?""",
         marks=4,
         left=halves[0],
     )
@@ -61,8 +67,8 @@ def local_optimum(case: Case, p: Script) -> None:
     p.work(*own.scatters)
     p.answer(own.wcss, marks=2, asks="the WCSS from this start")
     slip_unsquared(p, own)
-    kept = choice(tex("keep"), argmin({"this result": own.wcss, "the other": dec(rival.final.wcss)}))
-    p.answer(kept, marks=1, asks="which result should be kept")
+    kept = choice(tex("better run"), argmin({"first": own.wcss, "second": dec(rival.final.wcss)}))
+    p.answer(kept, marks=1, asks="which run is better")
     count_by_eye(p, own.assignment)
     p.supply(*own.sizes)
     p.subpart(
@@ -82,14 +88,15 @@ def local_optimum(case: Case, p: Script) -> None:
         p.point("Convergence shows only that the WCSS has stopped falling, not that it is the least possible.")
 
 
-@part("clustering.elbow", CRITIQUE, marks=(4, 5), needs=["objective"], weight=2.2)
+@part("clustering.elbow", CRITIQUE, marks=(4, 5), excludes=["medoid", "seeding_outlier", "rand_index"], weight=2.5)
 def elbow(case: Case, p: Script) -> None:
     bend, values = elbow_curve(p.data)
     curve = dict(zip(ELBOW_RANGE, values, strict=True))
     p.let(size=p.data.integer(30, 48))
-    p.ask("The plot shows the least WCSS that k-means found for each $K$, on a set of {size} {items}.")
+    p.ask("The plot gives the least within-cluster sum of squares (WCSS) for {size} {items}.")
     p.show(elbow_plot(curve))
-    p.subpart("Which $K$ does the plot suggest? By what fraction would one more cluster reduce the WCSS?", marks=2)
+    p.ask("""Which number of clusters, $K$, does it suggest, and by what fraction does the WCSS fall from that $K$ to
+        the next? Why not just minimise the WCSS, and what else should guide the choice?""")
     chosen = choice("K", str(bend), map(str, ELBOW_RANGE))
     falls = {str(k): frac(dec(curve[k]) - curve[k + 1], curve[k]) for k in ELBOW_RANGE[:-1]}
     fall = step(r"\text{reduction}", switch(chosen, falls, 0), domain="probability")
@@ -100,12 +107,8 @@ def elbow(case: Case, p: Script) -> None:
         slight=curve[bend] - curve[bend + 1],
     )
     p.answer(chosen, marks=1, asks="the number of clusters")
-    p.answer(fall, marks=1, asks="the fraction by which one more cluster reduces the WCSS")
+    p.answer(fall, marks=1, asks="the fraction by which the WCSS falls at the next $K$")
     p.slip(chosen, name(str(ELBOW_RANGE[-1])), "chosen the least WCSS, which always favours the largest $K$")
-    p.subpart(
-        "Why not simply take the $K$ with the least WCSS? What else should guide the choice?",
-        marks=p.marks - 2,
-    )
     p.point("The best WCSS never rises with $K$, so this rule picks the largest $K$ tried, whatever the data.")
     p.point("At $K = @size$ every {item} is its own centroid and the WCSS is 0, yet nothing has been learnt.")
     p.point(case.scenario.limit_on_k)
@@ -114,11 +117,13 @@ def elbow(case: Case, p: Script) -> None:
     )
 
 
-@part("clustering.purity", CRITIQUE, marks=(4, 5), needs=["batch"], gives=["purity"])
+@part(
+    "clustering.purity", CRITIQUE, marks=(4, 5), needs=["batch"], gives=["purity"], excludes=ON_THE_SAMPLE, weight=1.5
+)
 def purity_flaw(case: Case, p: Script) -> None:
     batch = case.batch
-    p.ask("""Calculate the purity of this clustering. A colleague proposes to try every $K$ and keep the clustering
-        with the highest purity. Evaluate this plan.""")
+    p.ask("""Calculate the purity of this clustering. A colleague proposes to try every number of clusters, $K$,
+        and keep the clustering with the highest purity. Evaluate this plan.""")
     answer_purity(case, p, 2)
     p.point(
         """With $K = @{batch.size}$, each {item} is alone in its cluster and is its own majority. The purity is then 1,
@@ -138,22 +143,17 @@ def purity_flaw(case: Case, p: Script) -> None:
 
 @part("clustering.scaling", CRITIQUE, marks=(5, 6), needs=["result"], weight=1.3)
 def scaling(case: Case, p: Script) -> None:
-    factor, centres = case.scenario.factor, case.trace.final.centroids
-
-    def changes_cluster(point: tuple[int, ...]) -> bool:
-        before, after = clear_winner(point, centres), clear_winner(point, centres, factor)
-        return None not in (before, after) and before != after
-
-    x, y = newcomer(case, p.data, changes_cluster, "a point that rescaling moves to another cluster")
-    plain = kmeans.distances_to("L", as_nodes((x, y)), case.final.centroids)
+    factor = case.scenario.factor
+    x, y = newcomer(case, p.data, partial(moves_when_rescaled, case), "a point that rescaling moves to another cluster")
+    plain = kmeans.distances_to("L", as_nodes((x, y)), case.centroids)
     rescaled = [
         vector(rf"\mu_{{{number}}}'", (across, factor * height))
-        for number, (across, height) in enumerate(map(components, case.final.centroids), 1)
+        for number, (across, height) in enumerate(map(components, case.centroids), 1)
     ]
     stretched = kmeans.distances_to("L", as_nodes((x, factor * y)), rescaled)
     p.let(point=[x, y], centroids=p.source("result", "final centroids"))
-    p.ask("""A new {item}, L, lies at $(@point)$. Suppose now that {rescaled}, so that every $y$ is multiplied
-        by {factor}, including that of L and those of {centroids}.""")
+    p.ask("""A new {item}, L, lies at $(@point)$. Suppose now that {rescaled}, which multiplies $y$ by {factor},
+        both for L and for {centroids}.""")
     p.subpart(
         "Find the squared distance of L from each centroid, and the cluster it joins, before and after the change.",
         marks=3,
@@ -170,14 +170,14 @@ def scaling(case: Case, p: Script) -> None:
         for when, row in zip(moments, (plain, stretched), strict=True)
     ]
     p.answer(*joins, marks=1, asks=[f"the cluster that L joins {when}" for when in moments])
-    for right, centroid in zip(stretched, case.final.centroids, strict=True):
+    for right, centroid in zip(stretched, case.centroids, strict=True):
         across, height = components(centroid)
         p.slip(
             right,
             (x - across) ** 2 + factor * (y - height) ** 2,
             "multiplied the squared difference by the factor, not by its square",
         )
-    p.subpart("What does this show about k-means, and how should the features be prepared?", marks=p.marks - 3)
+    p.subpart("What does this show, and how should features be prepared?", marks=p.marks - 3)
     p.point(
         """The clusters depend on arbitrary units. L has not changed, but a difference in $y$ now counts {weight} times
         as much in the squared distance, so $x$ counts for little.""",
@@ -193,15 +193,15 @@ def scaling(case: Case, p: Script) -> None:
 def outlier(case: Case, p: Script) -> None:
     x, y = newcomer(case, p.data, lambda point: point[1] >= 8, "a value that is wild when mistyped")
     typed = as_nodes((x, 10 * y))
-    distances = kmeans.distances_to("X", typed, case.final.centroids)
+    distances = kmeans.distances_to("X", typed, case.centroids)
     index = distances.index(min(distances))
     require(sorted(distances)[0] < sorted(distances)[1], "an outlier with one nearest centroid")
-    moved = kmeans.absorb(r"\mu'", case.final.centroids[index], case.final.sizes[index], typed)
+    moved = kmeans.absorb(r"\mu'", case.centroids[index], case.sizes[index], typed)
     require(components(moved)[1] > EXTENT, "a centroid dragged off the plot")
     p.let(point=[x, y], typed=typed, number=index + 1, height=components(moved)[1])
     p.ask(
-        """A further {item} lies at $(@point)$, but is mistyped as $(@typed)$. Of {clusters}, it joins cluster
-        {number}.""",
+        """A further {item} lies at $(@point)$, but is mistyped as $(@typed)$. It joins cluster {number} of
+        {clusters}.""",
         clusters=p.source("result", "final clusters"),
     )
     p.subpart("Where does that cluster's centroid move to?", marks=1)
@@ -213,8 +213,8 @@ def outlier(case: Case, p: Script) -> None:
         marks=p.marks - 1,
     )
     p.point(
-        """A mean is dragged far by one wild value: the centroid now has $y = @{height:sf}$, above every genuine
-        {item} in the sample. Its members are liable to desert it, leaving the error with a cluster to itself."""
+        """A mean is dragged far by one wild value: the centroid now has $y = @{height:sf}$, far above every genuine
+        {item}. Its members are liable to desert it, leaving the error with a cluster to itself."""
     )
     p.point("The genuine {items} must then share one cluster fewer, so distinct groups are merged.")
     p.point("Check the data for impossible values first, or use medians or medoids, which one outlier barely moves.")

@@ -1,6 +1,7 @@
 """Draws the numbers, in plain integers. Clusters are planted first, then a start is found that reaches them."""
 
 import itertools
+import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
@@ -67,7 +68,19 @@ def _sample(data: Stream, n: int, k: int, iterations: int, slack: int) -> tuple[
     raise Rejected("a start that converges in the set number of iterations")
 
 
-def _batch(data: Stream, clusters: int, classes: int, size: int) -> Contingency:
+def _entropy(counts: Sequence[int]) -> float:
+    return sum(count * math.log(sum(counts) / count) for count in counts if count) / sum(counts)
+
+
+def _beats_singletons(counts: Sequence[Sequence[int]]) -> bool:
+    """Whether the NMI is clearly above that of a cluster for each item."""
+    cells = [count for row in counts for count in row]
+    clusters, classes = (_entropy([sum(line) for line in lines]) for lines in (counts, zip(*counts, strict=True)))
+    honest = 2 - 2 * _entropy(cells) / (clusters + classes)
+    return honest > 2 * classes / (classes + math.log(sum(cells))) + 0.03
+
+
+def _batch(data: Stream, clusters: int, classes: int, size: int, is_good: bool) -> Contingency:
     """Each cluster has a clear majority and each class leads some cluster, but the clustering is imperfect."""
     while True:
         leaders = data.shuffled([*range(classes), *data.sample(range(classes), clusters - classes)])
@@ -77,39 +90,64 @@ def _batch(data: Stream, clusters: int, classes: int, size: int) -> Contingency:
             for _ in range(data.integer(0, members // 3)):
                 row[leader] -= 1
                 row[data.pick([other for other in range(classes) if other != leader])] += 1
-        if sum(map(max, counts)) <= size - 2:
+        if sum(map(max, counts)) <= size - 2 and (not is_good or _beats_singletons(counts)):
             return Contingency(counts)
+
+
+def _has_one_medoid(case: Case) -> bool:
+    centre = case.centres[case.largest]
+    least, next_least, *_ = sorted(gap(case.coordinates[name], centre) for name in case.members[case.largest])
+    return 0 < least < next_least
 
 
 def draw(brief: Brief[Collection]) -> Case:
     shape, data, is_traced = brief.shape, brief.data, brief.wants("wcss_trace")
+    is_hard, is_run = brief.difficulty == "hard", brief.wants("k_means")
     sizes = brief.by_difficulty(easy=[(6, 2)], standard=[(6, 2), (7, 2), (7, 3)], hard=[(7, 2), (7, 3), (8, 3)])
-    n, k = shape.pick(sizes[:1] if is_traced else sizes)
-    is_long = brief.difficulty == "hard" and brief.wants("k_means") and not is_traced and shape.chance()
-    points, start, found = _sample(data, n, k, 3 if is_long else 2, brief.by_difficulty(0, 0, 1))
-    names = "ABCDEFGH"[:n]
+    is_laborious = brief.wants("scaling", "local_optimum") and brief.wants("k_means", "nmi", "wcss_value", "seeding")
+    n, k = (6, 2) if is_traced else shape.pick(sizes[:1] if is_laborious else sizes)
+    iterations = 3 if is_hard and is_run and shape.chance() else 2
+    # Squared distances from fractional centroids are drudgery, so parts that need many get whole ones.
+    slack = int(is_hard and not brief.wants("wcss", "scaling", "soft_memberships", "medoid"))
     clusters, classes = brief.by_difficulty((2, 2), (3, 2), (3, 3)) if brief.wants("nmi") else (3, 3)
     size = data.pick(brief.by_difficulty([16, 20], [15, 16, 18, 20, 21, 24, 25], [22, 26, 27, 28, 30, 32]))
-    return Case(
-        scenario=brief.scenario,
-        difficulty=brief.difficulty,
-        coordinates=dict(zip(names, points, strict=True)),
-        start=tuple(names[index] for index in start),
-        trace=found,
-        batch=_batch(data, clusters, classes, size),
-        shows_every_iteration=is_traced,
-        shows_plot=brief.wants("k_means"),
-    )
+    batch = _batch(data, clusters, classes, size, brief.wants("singletons"))
+    names = "ABCDEFGH"[:n]
+    while True:
+        points, start, found = _sample(data, n, k, iterations, slack)
+        case = Case(
+            scenario=brief.scenario,
+            difficulty=brief.difficulty,
+            coordinates=dict(zip(names, points, strict=True)),
+            start=tuple(names[index] for index in start),
+            trace=found,
+            batch=batch,
+            shows_every_iteration=is_traced,
+            shows_sample=brief.wants("points"),
+            shows_plot=is_run,
+            works_through_run=brief.wants("k_means", "wcss"),
+        )
+        if brief.wants("medoid") and not _has_one_medoid(case):
+            continue
+        if not brief.wants("scaling") or any(moves_when_rescaled(case, point) for point in _free_points(case)):
+            return case
+
+
+def _free_points(case: Case) -> list[Whole]:
+    taken = {*case.coordinates.values(), *map(tuple, case.centres)}
+    return [point for point in itertools.product(range(1, EXTENT), repeat=2) if point not in taken]
 
 
 def newcomer(case: Case, data: Stream, suits: Callable[[Whole], bool], wanted: str) -> Whole:
     """A point that is in no cluster yet and on no centroid, of which `suits` is true."""
-    taken: list[Coordinates] = [*case.coordinates.values(), *case.trace.final.centroids]
-    for _ in range(_TRIES // 4):
-        point = (data.integer(1, EXTENT - 1), data.integer(1, EXTENT - 1))
-        if all(gap(point, other) for other in taken) and suits(point):
-            return point
+    for point in filter(suits, data.shuffled(_free_points(case))):
+        return point
     raise Rejected(wanted)
+
+
+def moves_when_rescaled(case: Case, point: Whole) -> bool:
+    before, after = clear_winner(point, case.centres), clear_winner(point, case.centres, case.scenario.factor)
+    return None not in (before, after) and before != after
 
 
 def clear_winner(point: Coordinates, centroids: Sequence[Coordinates], stretch: int = 1) -> int | None:
@@ -136,6 +174,20 @@ def bands(case: Case, data: Stream) -> tuple[int, list[list[str]]]:
     raise Rejected("three bands with no tie at a cut")
 
 
+def clear_cases(case: Case, groups: Sequence[list[str]]) -> list[list[str]]:
+    """The members of each group whose silhouettes are well away from 0. A group with none is left out."""
+
+    def is_clear(name: str, home: list[str]) -> bool:
+        def mean_to(group: list[str]) -> float:
+            lengths = [math.dist(case.coordinates[name], case.coordinates[other]) for other in group if other != name]
+            return sum(lengths) / len(lengths)
+
+        a, b = mean_to(home), min(mean_to(group) for group in groups if group is not home)
+        return abs(b - a) > 0.15 * max(a, b)
+
+    return [clear for group in groups if (clear := [name for name in group if is_clear(name, group)])]
+
+
 def rival_starts(data: Stream, count: int) -> tuple[list[Whole], tuple[int, ...], Trace]:
     """Values on a line, a start that converges in one iteration, and another run that ends clearly better or worse."""
     wants_worse = data.chance()
@@ -152,12 +204,13 @@ def rival_starts(data: Stream, count: int) -> tuple[list[Whole], tuple[int, ...]
 
 def elbow_curve(data: Stream) -> tuple[int, list[int]]:
     """A number of clusters, and a convex curve of WCSS with its one sharp bend there."""
-    bend, small = data.integer(2, 5), data.integer(14, 30)
+    bend, small = data.integer(2, 4), data.integer(14, 30)
     falls = [small]
     for _ in ELBOW_RANGE[bend + 1 :]:
         falls.append(falls[-1] - data.integer(1, max(falls[-1] // 4, 1)))
     steep = data.integer(7 * small, 10 * small)
     for _ in range(bend - 1):
         falls.insert(0, steep)
-        steep += data.integer(steep // 10, steep // 4)
+        # In two dimensions the early splits save much the most, so a straight descent could not happen.
+        steep += data.integer(2 * steep // 5, 7 * steep // 10)
     return bend, list(itertools.accumulate(reversed(falls), initial=data.integer(4 * small, 7 * small)))[::-1]

@@ -1,16 +1,17 @@
 """Changing the method for a changed need."""
 
-from mlrd_author.authoring import EXTEND, Script, part, require
+from mlrd_author.authoring import EXTEND, Script, part
 from mlrd_solvers.clustering import kmeans
 from mlrd_solvers.working import (
     argmin,
     choice,
     components,
+    count,
     dec,
+    floor,
     frac,
     ln,
     log,
-    num,
     probability,
     sqrt,
     step,
@@ -22,19 +23,20 @@ from mlrd_solvers.working import (
 
 from .case import Case, as_nodes
 from .draw import clear_winner, gap, newcomer
+from .givens import ON_THE_SAMPLE
 
 
 @part("clustering.hard-soft", EXTEND, marks=(5, 6), needs=["result"], excludes=["hard_or_soft"])
 def soft_memberships(case: Case, p: Script) -> None:
     def is_borderline(point: tuple[int, ...]) -> bool:
-        least, next_least = sorted(gap(point, centre) for centre in case.trace.final.centroids)[:2]
+        least, next_least = sorted(gap(point, centre) for centre in case.centres)[:2]
         return least < next_least < 3 * least < 120
 
     point = newcomer(case, p.data, is_borderline, "a point between two clusters")
-    distances = kmeans.distances_to("J", as_nodes(point), case.final.centroids)
+    distances = kmeans.distances_to("J", as_nodes(point), case.centroids)
     shares = kmeans.soft_memberships(distances)
     p.let(point=point, centroids=p.source("result", "final centroids"), top=max(shares))
-    p.ask("""{purpose} Each {item} is now to have a membership $w_k$ of every cluster $k$. These sum to 1, and
+    p.ask("""Each {item} is now to have a membership $w_k$ of every cluster $k$. Its memberships sum to 1, and
         are inversely proportional to its squared distances from the centroids.""")
     p.subpart("Using {centroids}, find the memberships of a new {item}, J, at $(@point)$.", marks=case.k)
     p.work(*distances)
@@ -45,8 +47,8 @@ def soft_memberships(case: Case, p: Script) -> None:
         p.slip(share, unsquared.expression, "used $d$, not $d^2$")
         p.slip(share, distance / total(distances), "made the membership grow with the distance")
     p.subpart(
-        """Adapt the rest of k-means to such memberships, dealing with anything that could go wrong. What would they
-        add here?""",
+        """Adapt the rest of k-means to such memberships, dealing with anything that could go wrong. {purpose} How
+        might memberships help?""",
         marks=p.marks - case.k,
     )
     p.point(
@@ -61,12 +63,12 @@ def soft_memberships(case: Case, p: Script) -> None:
 
 @part("clustering.online", EXTEND, marks=(5, 6), needs=["result"], excludes=["outlier"])
 def online(case: Case, p: Script) -> None:
-    centres, final = case.trace.final.centroids, case.final
+    centres = case.centres
     point = newcomer(case, p.data, lambda point: clear_winner(point, centres) is not None, "one nearest centroid")
     nodes = as_nodes(point)
-    distances = kmeans.distances_to("J", nodes, final.centroids)
+    distances = kmeans.distances_to("J", nodes, case.centroids)
     joins = kmeans.nearest_cluster(tex("cluster joined"), distances)
-    options = [kmeans.absorb("", *pair, nodes) for pair in zip(final.centroids, final.sizes, strict=True)]
+    options = [kmeans.absorb("", *pair, nodes) for pair in zip(case.centroids, case.sizes, strict=True)]
     moved = vector(
         r"\mu'",
         [
@@ -87,7 +89,7 @@ def online(case: Case, p: Script) -> None:
     p.answer(joins, marks=1, asks="the cluster whose centroid moves")
     p.answer(moved, marks=1, asks="its new centroid")
     halfway = [
-        (old + new) / 2 for old, new in zip(components(final.centroids[int(joins.result) - 1]), nodes, strict=True)
+        (old + new) / 2 for old, new in zip(components(case.centroids[int(joins.result) - 1]), nodes, strict=True)
     ]
     p.slip(moved, vector("", halfway).expression, "moved the centroid halfway, ignoring the cluster's size")
     p.subpart(
@@ -108,41 +110,37 @@ def online(case: Case, p: Script) -> None:
     "clustering.convergence",
     EXTEND,
     marks=(5, 6),
-    needs=["result", "objective"],
+    needs=["points", "result", "objective"],
     excludes=["convergence", "algorithm"],
     difficulties=["standard", "hard"],
 )
 def medoid(case: Case, p: Script) -> None:
-    final = case.final
-    index = max(range(case.k), key=lambda k: int(final.sizes[k]))
-    distances = {
-        name: row[index] for name, row in final.following.distances.items() if name in final.clusters[index].result
-    }
-    require(min(distances.values()) > 0, "a centroid that is not itself a member")
+    index = case.largest
+    held = case.members[index]
+    distances = {name: kmeans.distances_to(name, case.points[name], [case.centroids[index]])[0] for name in held}
     best = choice(tex("centre"), argmin(distances), case.names)
     rise = step(
-        r"\text{rise}", final.sizes[index] * switch(best, distances, 0), r"n \|\mu - \mathbf{c}\|^2", domain="positive"
+        r"\text{rise}", case.sizes[index] * switch(best, distances, 0), r"n \|\mu - \mathbf{c}\|^2", domain="positive"
     )
-    p.let(number=index + 1, clusters=p.source("result", "final clusters"))
-    p.ask("So that it can be shown as an example, the centre of each cluster must now be one of its own {items}.")
+    p.let(number=index + 1, clusters=p.source("result", "final clusters"), held=held)
     p.subpart(
         r"""A cluster has members $\mathbf{x}_1, \ldots, \mathbf{x}_n$ with mean $\mu$. Prove that, for any point
-        $\mathbf{c}$,""",
+        $\mathbf{c}$, $\sum_i \|\mathbf{x}_i - \mathbf{c}\|^2 = \sum_i \|\mathbf{x}_i - \mu\|^2
+        + n \|\mu - \mathbf{c}\|^2$."""
+        + " What does this say about the update step of k-means?" * (p.marks == 6),
         marks=p.marks - 3,
     )
-    p.display(r"$\sum_i \|\mathbf{x}_i - \mathbf{c}\|^2 = \sum_i \|\mathbf{x}_i - \mu\|^2 + n \|\mu - \mathbf{c}\|^2$.")
-    if p.marks == 6:
-        p.ask("What does this say about the update step of ordinary k-means?")
     p.point(r"""Write $\mathbf{x}_i - \mathbf{c} = (\mathbf{x}_i - \mu) + (\mu - \mathbf{c})$ and expand: the sum is the
         right-hand side plus $2 (\mu - \mathbf{c}) \cdot \sum_i (\mathbf{x}_i - \mu)$.""")
     p.point(r"That extra term is zero, since $\sum_i \mathbf{x}_i = n\mu$.")
-    p.point(r"""The last term is never negative and is zero only at $\mathbf{c} = \mu$, so moving a centroid to the
-        mean cannot raise the WCSS.""")
+    p.point("Or, for the first mark, expand both sides one coordinate at a time and compare them.")
     if p.marks == 6:
-        p.point("As the assignment step cannot raise it either, and assignments are finite, k-means converges.")
+        p.point(r"""The last term is never negative and is zero only at $\mathbf{c} = \mu$, so the mean is the best
+            centre, and moving a centroid to it cannot raise the WCSS.""")
     p.subpart(
-        """Take cluster {number} of {clusters}. Which member, as its centre, raises the WCSS least, and by how much?
-        No {item} changes cluster.""",
+        "To serve as an example, one {item} in "
+        + ("cluster {number} of {clusters}" if p.earlier("result") else "cluster {number} ({held:commas})")
+        + " is to replace its centroid. No {item} changes cluster. Which raises the WCSS least, and by how much?",
         marks=3,
     )
     p.explain(r"By the identity, the WCSS rises by $n \|\mu - \mathbf{c}\|^2$, so take the member nearest to the mean.")
@@ -152,15 +150,14 @@ def medoid(case: Case, p: Script) -> None:
     p.slip(rise, distances[best.result], "left out the factor $n$")
 
 
-@part("clustering.nmi", EXTEND, marks=(5, 6), needs=["batch"], excludes=["nmi", "purity_flaw"])
+@part("clustering.nmi", EXTEND, marks=(5, 6), needs=["batch"], excludes=["nmi", "purity_flaw", "elbow", *ON_THE_SAMPLE])
 def singletons(case: Case, p: Script) -> None:
     batch = case.batch
     gold = batch.class_entropy
     split = step("H(Z)", log(batch.size, 2), r"\log_2 N", domain="positive")
     score = probability(r"\mathrm{NMI}", 2 * gold / (split + gold), r"\frac{2\,H(Y)}{H(Z) + H(Y)}")
-    require(batch.nmi > score + num("0.02"), "an honest clustering that beats the singletons")
-    p.ask(r"""A contractor will be paid according to how well new clusters $Z$ match the classes $Y$ of the batch.
-        The measure will be either purity or $\mathrm{NMI} = 2\,I(Z; Y) / (H(Z) + H(Y))$, where $H$ is entropy and
+    p.ask(r"""A contractor will be paid according to how well new clusters $Z$ match the batch's classes $Y$,
+        by either purity or $\mathrm{NMI} = 2\,I(Z; Y) / (H(Z) + H(Y))$, where $H$ is entropy and
         $I$ is mutual information. The contractor puts every {item} in a cluster of its own.""")
     p.subpart("Find $H(Y)$ and $H(Z)$ in bits, and the contractor's NMI.", marks=3)
     p.explain("Knowing the cluster now fixes the class, so $I(Z; Y) = H(Y)$.")
@@ -185,26 +182,24 @@ def singletons(case: Case, p: Script) -> None:
     "clustering.k-means-plus-plus",
     EXTEND,
     marks=(4, 5, 6),
-    needs=["objective"],
     excludes=["outlier", "seeding"],
     weight=0.6,
 )
 def seeding_outlier(case: Case, p: Script) -> None:
-    size, typical, runs = p.data.integer(4, 12) * 10, p.data.integer(18, 45), p.data.integer(3, 6)
+    size, typical = p.data.integer(6, 12) * 5, p.data.integer(20, 40)
     first = (p.data.integer(2, 12), p.data.integer(2, 12))
-    typed = (p.data.integer(2, 12), 10 * p.data.integer(4, 9))
+    typed = (p.data.integer(2, 12), 10 * p.data.integer(5, 8))
     weight = step("d^2", kmeans.squared_distance(as_nodes(typed), first))
     once = probability("p", weight / (weight + dec(size) * typical))
-    always = probability(r"P(\text{every run})", once**runs, f"p^{runs}")
-    p.let(size=size, typical=typical, runs=runs, first=first, typed=typed, once=once)
+    needed = count("n", floor(3 * weight / typical) + 1)
+    p.let(size=size, typical=typical, first=first, typed=typed, once=once)
     p.ask("""The k-means++ method picks each starting centre after the first with probability proportional to $d^2$,
         the squared distance to the nearest centre so far. The first centre is at $(@first)$. There are {size} other
         genuine {items}, whose $d^2$ averages {typical}, and one mistyped record at $(@typed)$.""")
     marks = 2 if p.marks == 4 else 3
     p.subpart(
         "Find the probability that the mistyped record is the second centre."
-        + " Find the probability that it is so in all of {runs:words} independent runs from this first centre."
-        * (marks == 3),
+        + " How many other genuine {items}, with that average, are needed to bring it below a quarter?" * (marks == 3),
         marks=marks,
     )
     p.work(weight)
@@ -212,14 +207,15 @@ def seeding_outlier(case: Case, p: Script) -> None:
     p.slip(once, weight / (weight + typical), "used the mean of the other weights, not their sum")
     p.slip(once, frac(1, size + 1), "picked uniformly at random")
     if marks == 3:
-        p.answer(always, marks=1, asks="the probability that this happens in every run")
+        p.explain(r"With $n$ of them, the probability is below a quarter once $@typical n > 3 d^2$.")
+        p.answer(needed, marks=1, asks="the least number of other genuine {items} that would be enough")
     p.subpart(
-        """Would restarting several times, and keeping the least WCSS, solve the problem? Design a way to start that
-        resists such errors but keeps the benefit of k-means++.""",
+        """Would keeping the best of several runs solve the problem? Design a way to start that
+        keeps this method's benefit but resists such errors.""",
         marks=p.marks - marks,
     )
-    p.point("""Not reliably: the record adds so much to the WCSS of any cluster it shares that runs which give it a
-        centre of its own can easily win. The objective itself rewards the error.""")
+    p.point("""Not reliably: the record adds so much to the sum of squares of any cluster it shares that runs which
+        give it a centre of its own can easily win. The objective itself rewards the error.""")
     p.point("The benefit to keep is that centres start far apart, so that two seldom begin inside one true group.")
     p.point("""Cap each weight, say at a high percentile of $d^2$, or pick only among {items} with several near
         neighbours. A distant group is then still favoured, but a lone record is not.""")

@@ -8,8 +8,7 @@ from .draw import draw
 
 
 def stem(case: Case, p: Script) -> None:
-    p.ask("""{story} The {items} are to be clustered, by Euclidean distance, on two features of each: $x$, {x}, and
-        $y$, {y}.""")
+    p.ask("{story} The {items} are to be clustered on {x} ($x$) and {y} ($y$), using Euclidean distance.")
 
 
 FAMILY = Family(

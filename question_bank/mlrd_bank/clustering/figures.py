@@ -67,6 +67,6 @@ def elbow_plot(curve: Mapping[int, int]) -> Plot:
         [Line(data), Points(data, labels=list(curve.values()))],
         "WCSS against K: " + ", ".join(f"{value} at K = {k}" for k, value in data) + ".",
         width=88,
-        height=30,
+        height=28,
         grid=False,
     )

@@ -5,13 +5,13 @@ from mlrd_solvers.clustering.kmeans import squared_distance
 from mlrd_solvers.working import components, frac, mean, sqrt, step, tex, total, vector
 
 from .case import Case
-from .givens import batch_table
+from .givens import ON_THE_SAMPLE, batch_table
 
 
 @part("clustering.unsupervised", SETUP, marks=(2, 3), weight=0.7)
 def unsupervised(case: Case, p: Script) -> None:
     p.ask("Why is this a task for clustering, not for a classifier?" + " What does that make harder?" * (p.marks == 3))
-    p.point("A classifier is supervised: it must be trained on {items} whose classes are known, and these have none.")
+    p.point("A classifier is supervised: it is trained on {items} whose classes are known, and these come unlabelled.")
     p.point("The groups are not fixed in advance. Clustering discovers them, from the similarity of $x$ and $y$ alone.")
     p.point("Labelling enough {items} to train on would be slow, and would impose categories that may not fit.")
     if p.marks == 3:
@@ -32,6 +32,7 @@ def hard_or_soft(case: Case, p: Script) -> None:
     if p.marks == 4:
         p.point("k-means is hard: {item:a} belongs wholly to its nearest centroid, however narrowly that wins.")
     p.point("A soft clustering can be hardened by taking each largest membership; the reverse needs more information.")
+    p.explain("For full marks, the answer must choose one kind for this task, with a reason.")
 
 
 @part("clustering.k-means", SETUP, marks=(3, 4))
@@ -64,7 +65,7 @@ def objective(case: Case, p: Script) -> None:
     p.point("It is the objective that k-means tries to minimise, for a fixed $K$.")
 
 
-@part("clustering.k-means", SETUP, marks=(2, 3), needs=["points"], excludes=["result"], weight=0.8)
+@part("clustering.k-means", SETUP, marks=(2, 3), needs=["points"], excludes=["result", "silhouette_pair"], weight=2)
 def first_figures(case: Case, p: Script) -> None:
     outsider, *group = p.data.sample(case.names, 4)
     group.sort()
@@ -93,7 +94,15 @@ def answer_purity(case: Case, p: Script, marks: int) -> None:
     p.slip(batch.purity, by_class, "taken the largest count of each class, not of each cluster")
 
 
-@part("clustering.purity", SETUP, marks=3, needs=["batch"], gives=["purity"], weight=1.3)
+@part(
+    "clustering.purity",
+    SETUP,
+    marks=3,
+    needs=["batch"],
+    gives=["purity"],
+    excludes=[*ON_THE_SAMPLE, "elbow"],
+    weight=1.3,
+)
 def purity_value(case: Case, p: Script) -> None:
     p.ask("Define the purity of a clustering, and calculate it for this batch.")
     answer_purity(case, p, 2)

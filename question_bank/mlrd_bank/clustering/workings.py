@@ -44,11 +44,13 @@ def exhibit_iterations(p: Script, run: Sequence[Iteration], axes: Axes) -> None:
         p.exhibit(*plots[first : first + 2])
 
 
-def contingency_table(batch: Contingency, clusters: Sequence[str], classes: Sequence[str], *, mark: bool) -> Tabular:
+def contingency_table(
+    batch: Contingency, clusters: Sequence[str], classes: Sequence[str], *, mark: bool, over: str = "Class"
+) -> Tabular:
     """With `mark`, each cluster's largest count is boxed."""
     rows: list[list[Any]] = [
         [name, *(ringed(n) if mark and j == row.index(max(row)) else n for j, n in enumerate(row)), sum(row)]
         for name, row in zip(clusters, batch.counts, strict=True)
     ]
     totals = ["Total", *batch.class_sizes, batch.size]
-    return table(["Cluster", *classes, "Total"], [*rows, totals], over="Class", rules=[-1])
+    return table(["Cluster", *classes, "Total"], [*rows, totals], over=over, rules=[-1])
