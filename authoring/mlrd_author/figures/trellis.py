@@ -13,6 +13,7 @@ from mlrd_author.maths.to_text import text_of
 from mlrd_author.prose import phrase
 
 _ROW, _HALF_HEIGHT, _GAP, _TERMINAL = 11.0, 3.0, 10.0, 4.2
+_NARROW_GAP = 6.0  # Lets five columns and an end state fit a sub-part's width.
 Cell = tuple[int, int]
 
 
@@ -31,7 +32,8 @@ class TrellisFigure:
     def layout(self) -> Figure:
         canvas = Canvas()
         half = max(measure(phrase(value), True)[0] for column in self.values for value in column) / 2 + 1.2
-        pitch = max(2 * half + _GAP, *(measure(phrase(seen))[0] + 2 for seen in self.observations))
+        gap = _GAP if len(self.values) < 5 else _NARROW_GAP
+        pitch = max(2 * half + gap, *(measure(phrase(seen))[0] + 2 for seen in self.observations))
         on_path = set(enumerate(self.best))
 
         def side(cell: Cell, sign: int) -> Point:
@@ -54,7 +56,7 @@ class TrellisFigure:
             canvas.arrow([side(cell, -1), (x, y + lift)], THICK * 0.8 if cell in on_path else NORMAL)
         if self.has_end and self.best:
             tip = side((len(self.best) - 1, self.best[-1]), 1)
-            centre = (tip[0] + 7 + _TERMINAL, tip[1])
+            centre = (tip[0] + 5 + _TERMINAL, tip[1])
             canvas.arrow([(centre[0] - _TERMINAL, tip[1]), tip], THICK * 0.8)
             canvas.circle(centre, _TERMINAL, THICK * 0.7, fill=0.9)
             canvas.label(centre, "end", small=True)

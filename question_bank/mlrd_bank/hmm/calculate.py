@@ -14,8 +14,9 @@ from .givens import show_trellis
 from .workings import cell_rows, show_ending, show_products, show_sums, time_head, trellis_figure
 
 NEEDS = ["model", "observations"]
-DELTA = r"""$\delta_j(t)$, the joint probability of the first $t$ observations and the best path that is in state $j$
-    at time $t$"""
+DELTA = (
+    r"""$\delta_j(t)$, the joint probability of the first $t$ observations and the best path to state $j$ at time $t$"""
+)
 
 
 def the_model(p: Script) -> Prose:
@@ -71,10 +72,11 @@ def _decode(case: Case, p: Script, known: int) -> None:
     later = decoding.columns[max(known, 1) :]
     show_products(p, decoding, later)
     p.explain(r"The values of $\delta_j(t)$ are:")
-    answer_deltas(p, decoding, decoding.columns[known:], p.marks - 3)
+    for_pointers = 2 if p.marks >= 7 else 1
+    answer_deltas(p, decoding, decoding.columns[known:], p.marks - 2 - for_pointers)
     rows = [[state, *(decoding.pointers[column.time][state] for column in later)] for state in case.states]
     p.explain(r"The backpointers $\psi_j(t)$ are:")
-    p.grid(time_head(later), rows, marks=1, asks="the backpointer {symbol}")
+    p.grid(time_head(later), rows, marks=for_pointers, asks="the backpointer {symbol}")
     answer_path(p, decoding, case.observations, "the most probable state sequence")
     p.answer(decoding.probability, marks=1, asks="its joint probability with the observations")
     if case.has_end:
@@ -84,9 +86,9 @@ def _decode(case: Case, p: Script, known: int) -> None:
 
 def _viterbi(case: Case, p: Script) -> None:
     p.ask(
-        r"""Using {source}, run the Viterbi algorithm on $O$. For each state $j$ and each $t$ from 1 to {length}, give
-        {delta}, and (from $t = 2$) its backpointer $\psi_j(t)$. Hence give the most probable state sequence and its
-        joint probability with $O${ending}.""",
+        r"""Using {source}, run the Viterbi algorithm on $O$. Give every {delta}, and (from $t = 2$) its
+        backpointer $\psi_j(t)$. Hence give the most probable state sequence and its joint probability with
+        $O${ending}.""",
         source=the_model(p),
         delta=p.say(DELTA),
         ending=with_ending(case),

@@ -103,7 +103,7 @@ def column_maxima(case: Case, p: Script) -> None:
         r"To save memory, a programmer drops the backpointers and reports the state of greatest $\delta$ at each $t$."
     )
     p.subpart(
-        "From {source}, give the sequence $M$ that this reports, and find $P(M, O)${ending}.",
+        "Using {source}, give the sequence $M$ that this reports, and find $P(M, O)${ending}.",
         marks=2,
         source=p.source("decoded", "trellis"),
         ending=with_ending(case),
@@ -177,7 +177,11 @@ def zeros(case: Case, p: Script) -> None:
 # A rule, whether parameters alone can express it, and why.
 _RULES = (
     ("{Ban}.", YES, "Set $b_{@lastcode}(@lowest) = 0$, and share that row among the other symbols."),
-    ("{Hidden} is always {first} in the first {step}.", YES, "Give {first} probability 1 as the first state."),
+    (
+        "{Hidden} is always {first} in the first {step}.",
+        YES,
+        "Set the probability of starting in the state {first} to 1.",
+    ),
     (
         "{Hidden} is never {first} straight after being {last}.",
         YES,

@@ -21,7 +21,7 @@ def _frame(brief: Brief[Setting]) -> Frame:
     shape, setting = brief.shape, brief.scenario
     three = shape.chance(brief.by_difficulty(easy=0, standard=0.55, hard=0.85))
     three = three and not brief.wants("fitted", "viterbi", "confidence")
-    has_end = shape.chance(0.5) and not brief.wants("durations", "forecast")
+    has_end = shape.chance(0.7) and not brief.wants("durations", "forecast")
     if brief.wants("draw_diagram", "complete_diagram"):
         has_end = has_end and can_draw(2 + three, has_end=True)
     states = setting.states if three else setting.states[::2]
@@ -132,6 +132,8 @@ def _round_model(brief: Brief[Setting], frame: Frame) -> Model:
         moves = _graded(data, 10 - sum(ending), [abs(index - here) for index in range(len(states))])
         transition[state] = _row([*states, *[END] * frame.has_end], moves + ending)
         emission[state] = _row(frame.symbols, _graded(data, 10, _distances(frame, state)))
+    arrivals = {transition[state][frame.first].result for state in states}
+    require(len(arrivals) > 1, "transitions that depend on the state")
     return Model(initial, transition, emission, frame.notation)
 
 

@@ -37,7 +37,7 @@ def banned(case: Case, p: Script) -> None:
     p.subpart("What does the rule do to decoding, and what is the risk of building it in?", marks=p.marks - 2)
     p.point("Whenever {observed} is {symbol}, the trellis cell for {last} is 0, so no decoded path passes through it.")
     p.point("That also affects the neighbouring {step}s, whose best paths may have to change.")
-    p.point("One misread observation now forces a wrong state, however strong the other evidence.")
+    p.point("One misread observation can now force a wrong state, however strong the other evidence.")
     p.point("The record cannot confirm the rule from {seen} cases; a tiny probability would be safer than 0.")
 
 
@@ -52,9 +52,9 @@ def durations(case: Case, p: Script) -> None:
     p.point("Other states enter only {young}; {old} is entered only from {young}, and cannot lead to either.")
     p.point("The two copies can share one emission distribution, and the forbidden transitions are never smoothed.")
     p.subpart(
-        """From the record, estimate without smoothing the probability that a spell in the state {last} lasts into a second
-        {step}: first in the original model, then in yours. The last state of each {run} makes no transition, and a
-        spell that opens {run:a} is new.""",
+        """From the record, estimate without smoothing the probability that a spell in the state {last} lasts into
+        a second {step}: first in the original model, then in yours. The last state of each {run} makes no transition,
+        and a spell that opens {run:a} is new.""",
         marks=2,
     )
     before = frequency(
@@ -161,7 +161,7 @@ def second_order(case: Case, p: Script) -> None:
     _cost_of_memory(case, p, p.marks - 4)
 
 
-@part("hmm.second-order", EXTEND, marks=(4, 5), excludes=["assumptions", "markov_check"], weight=0.8)
+@part("hmm.second-order", EXTEND, marks=(4, 5), excludes=["assumptions", "markov_check"], weight=1.2)
 def longer_memory(case: Case, p: Script) -> None:
     _pair_states(case, p)
     _cost_of_memory(case, p, 2)
@@ -175,7 +175,10 @@ def longer_memory(case: Case, p: Script) -> None:
 @part("hmm.viterbi", EXTEND, marks=(5, 6), needs=["decoded"], excludes=SPOILT_BY_A_TRELLIS, weight=1.5)
 def revision(case: Case, p: Script) -> None:
     longer = inference.viterbi(case.model, [case.arrival], after=case.decoding)
-    p.ask("The {run} turns out to have a further {step}, in which {observed} is {arrival}.")
+    p.ask(
+        "The {run} {goes_on} a further {step}, in which {observed} is {arrival}.",
+        goes_on="turns out to have had" if case.has_end else "continues for",
+    )
     p.subpart(
         r"Extend {source} to give each $\delta_j(@t)$, and the most probable sequence of all {t:words} states{ending}.",
         marks=3,
@@ -229,7 +232,7 @@ def forecast(case: Case, p: Script) -> None:
     belief = inference.filtered(case.likelihood)
     p.ask("{Expert} wants answers without waiting for the {run} to finish, since {urgent}.")
     p.subpart(
-        "From {source}, find the probability of each state at $t = @length$, given $O$.",
+        "Using {source}, find the probability of each state at $t = @length$, given $O$.",
         marks=2 - (p.marks == 4),
         source=p.source("forwarded", "forward probabilities"),
     )

@@ -26,7 +26,7 @@ def show_trellis(case: Case, p: Script, columns: tuple[Column, ...]) -> None:
 
 @given("record")
 def record(case: Case, p: Script) -> None:
-    p.ask("{labelling} for three {runs}, giving this record. Each entry is state/observation, by initials.")
+    p.ask("{labelling} for three {runs}, giving this record of each state and observation, by initials.")
     longest = max(map(len, case.paths))
     rows = []
     for number, sequence in enumerate(case.record, 1):
@@ -38,15 +38,19 @@ def record(case: Case, p: Script) -> None:
 
 @given("model")
 def model(case: Case, p: Script) -> None:
-    p.ask("A separate, much larger study gave this model." if case.record else "The model has these probabilities.")
+    p.ask("A large earlier study gave this model." if case.record else "The model has these probabilities.")
     moves = transition_table(case.model.initial, case.model.transition, case.notation, say("Transitions, $a_{ij}$"))
     p.show(moves, emission_table(case.model.emission, EMISSIONS))
 
 
 @given("observations", needs=["model"])
 def observations(case: Case, p: Script) -> None:
-    whole = "Over the whole of a new {run}" if case.has_end else "In the first {length:words} {step}s of a new {run}"
-    p.ask(whole + ", the observations are {seen}.", seen=p.say("$O$ = ({observations:commas})"))
+    whole = (
+        "The observations for the whole of a new {run} are"
+        if case.has_end
+        else "A new {run} opens with the observations"
+    )
+    p.ask(whole + " {seen}.", seen=p.say("$O$ = ({observations:commas})"))
 
 
 @given("decoded", needs=["observations"])

@@ -9,7 +9,8 @@ from mlrd_solvers.hmm.estimation import Labelled
 from mlrd_solvers.hmm.model import END, Model, Notation, Row
 
 MOST_STATES, MOST_OBSERVATIONS, MOST_PRODUCTS, MOST_ESTIMATES = 60, 1000, 30_000, 40_000
-_MOST_DIGITS = 20_000_000  # Summed over the products, whose exact values lengthen at every step.
+# Exact values lengthen at every step. These cap the longest, and the total over all the products.
+_MOST_DIGITS, _MOST_DIGITS_IN_ALL = 4500, 20_000_000
 
 
 class ModelInput(Input):
@@ -67,7 +68,7 @@ def _check_size(data: ModelInput) -> None:
     ]
     growth = sum(math.log10(max(x.denominator for row in rows for x in row)) for rows in (data.transition, emitted))
     check(
-        products * steps * growth <= _MOST_DIGITS,
+        steps * growth <= min(_MOST_DIGITS, _MOST_DIGITS_IN_ALL / products),
         "observations",
         "are too many for exact working with probabilities this long; give fewer, or round the probabilities",
     )

@@ -50,7 +50,9 @@ def parameters(case: Case, p: Script) -> None:
         ),
         also=" What data would be needed to estimate them by counting?" * (p.marks == 3),
     )
-    p.explain("A distribution over $k$ outcomes has $k - 1$ free parameters. Each state has its own two.")
+    p.explain(
+        "A distribution over $k$ outcomes has $k - 1$ free parameters. Each state has one distribution of each kind."
+    )
     if case.has_end:
         moves = count(r"\text{transitions}", (n - 1) + n * n, r"(|S| - 1) + |S| \times |S|")
     else:
@@ -70,8 +72,8 @@ def parameters(case: Case, p: Script) -> None:
 def estimate(case: Case, p: Script) -> None:
     formulas = p.marks == 3
     p.ask(
-        """{lead} from the record, without smoothing, the probability of each transition out of the state {focus}, and of each
-        observation in the state {other}. {convention}""",
+        """{lead} from the record, without smoothing, the probability of each transition out of the state {focus},
+        and of each observation in the state {other}. {convention}""",
         lead="Give the formulas that estimate an HMM from counts. Then estimate" if formulas else "Estimate",
         convention=transition_convention(case, p),
     )
@@ -109,7 +111,7 @@ def _whole_model(case: Case, p: Script, added: int) -> None:
     p.effort(case.entries // 2)
 
 
-@part("hmm.estimate", SETUP, marks=4, needs=["record"], gives=["model", "fitted"], excludes=["gap"], weight=1.5)
+@part("hmm.estimate", SETUP, marks=4, needs=["record"], gives=["model", "fitted"], excludes=["gap"], weight=2.2)
 def tabulate(case: Case, p: Script) -> None:
     p.ask(
         "Estimate all of the model's probabilities from the record, without smoothing. {convention}",
@@ -125,7 +127,7 @@ def tabulate(case: Case, p: Script) -> None:
     needs=["record"],
     gives=["model", "fitted"],
     excludes=["smoothing", "zeros"],
-    weight=1.8,
+    weight=2.5,
 )
 def fit(case: Case, p: Script) -> None:
     p.ask(
@@ -139,7 +141,7 @@ def fit(case: Case, p: Script) -> None:
     _whole_model(case, p, 1)
 
 
-@part("hmm.diagram", SETUP, marks=4, needs=["record"], excludes=["smoothing"])
+@part("hmm.diagram", SETUP, marks=4, needs=["record"], excludes=["smoothing"], weight=0.6)
 def draw_diagram(case: Case, p: Script) -> None:
     p.ask(
         """Draw the model's state diagram, labelling each arrow with its unsmoothed estimate from the record{also}.
@@ -167,7 +169,7 @@ def complete_diagram(case: Case, p: Script) -> None:
     initial = [maths(names.initial(state)) + p.say("${} = @x$", x=entry) for state, entry in model.initial.items()]
     p.ask(
         "{lead} the transitions $a_{ij}$ in the diagram and the emissions in the table{initial}. Find {letters}.",
-        lead="A separate, much larger study gave" if case.record else "The model has",
+        lead="A large earlier study gave" if case.record else "The model has",
         initial="" if case.has_end else p.say(", with {initial}", initial=initial),
         letters=[maths(step.symbol) for step in blanks],
     )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from mlrd_author.authoring import Prose, Script, maths, ringed, say, table, worked
+from mlrd_author.authoring import Prose, Script, maths, say, table, worked
 from mlrd_author.blocks import Tabular
 from mlrd_author.figures.states import StateDiagram
 from mlrd_author.figures.trellis import TrellisFigure
@@ -25,17 +25,22 @@ def opening(names: Notation) -> Prose:
     return say("start" if names.has_end else r"initial, $\pi$")
 
 
-def transition_table(initial: Mapping[str, Any], rows: Rows, names: Notation, caption: Any) -> Tabular:
+def transition_table(initial: Mapping[str, Any], rows: Rows, names: Notation, title: Any) -> Tabular:
     targets = [*initial, *[END] * names.has_end]
     body = [[opening(names), *(initial.get(target, "–") for target in targets)]]
     body += [[source, *row.values()] for source, row in rows.items()]
-    return table(["From", *map(named, targets)], body, over="To", caption=caption, rules=[1])
+    return table(
+        ["From", *(f"to {named(target)}" if len(initial) < 3 else named(target) for target in targets)],
+        body,
+        over=title,
+        rules=[1],
+    )
 
 
-def emission_table(rows: Rows, caption: Any) -> Tabular:
+def emission_table(rows: Rows, title: Any) -> Tabular:
     symbols = next(iter(rows.values()))
     body = [[state, *row.values()] for state, row in rows.items()]
-    return table(["State", *symbols], body, over="Observation", caption=caption)
+    return table(["State", *symbols], body, over=title)
 
 
 def count_tables(counts: Counts, names: Notation) -> tuple[Tabular, Tabular]:
@@ -76,10 +81,10 @@ def product_table(decoding: Decoding, column: Column) -> Tabular:
     for state, rivals in column.products.items():
         winners = decoding.predecessors(column.time, state)
         for index, (source, node) in enumerate(rivals.items()):
-            shown = maths(notation.substitution(node) + notation.equals_sign(node))
-            value = maths(notation.value(node))
+            value = notation.boxed(notation.value(node)) if source in winners else notation.value(node)
+            shown = maths(notation.substitution(node) + notation.equals_sign(node) + value)
             pair = [decoding.model.notation.short.get(name, name) for name in (state, source)]
-            rows.append(["" if index else pair[0], pair[1], shown + (ringed(value) if source in winners else value)])
+            rows.append(["" if index else pair[0], pair[1], shown])
     size = len(column.cells)
     head = [maths("j"), maths("i"), say(r"$\delta_i(@s)\, a_{ij}\, b_j(@seen)$", s=column.time - 1, seen=column.symbol)]
     caption = say("$t = @t$", t=column.time)
@@ -89,8 +94,9 @@ def product_table(decoding: Decoding, column: Column) -> Tabular:
 def show_products(p: Script, decoding: Decoding, columns: Sequence[Column]) -> None:
     p.explain(r"""Each cell is $\delta_j(t) = \max_i \delta_i(t-1)\, a_{ij}\, b_j(o_t)$. The winning product is ringed,
         and its $i$ is the backpointer $\psi_j(t)$.""")
-    for start in range(0, len(columns), 2):
-        p.exhibit(*(product_table(decoding, column) for column in columns[start : start + 2]))
+    abreast = 2 if len(decoding.model.states) <= 3 else 1
+    for start in range(0, len(columns), abreast):
+        p.exhibit(*(product_table(decoding, column) for column in columns[start : start + abreast]))
 
 
 def show_sums(p: Script, trellis: Trellis, columns: Sequence[Column]) -> None:
