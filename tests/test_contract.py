@@ -65,8 +65,8 @@ def test_questions_are_set_cleanly_by_both_engines(topic):
 def test_every_skill_can_be_drilled_alone(topic):
     found = catalogue.topic(topic)
     for skill in found.skills:
-        for difficulty in ("easy", "standard", "hard"):
-            drill, drawn = draw(Order(found, 1, difficulty, skill))
+        for difficulty, stage in zip(("easy", "standard", "hard", "standard"), BANDS, strict=True):
+            drill, drawn = draw(Order(found, 1, difficulty, skill, stage=stage))
             assert skill in {part.skill for part in drill.parts}
             assert {part.label[:3] for part in drill.parts} == {"(a)"}
             assert audit(drill, drawn) == []

@@ -25,6 +25,10 @@ class Prose(Struct, frozen=True, array_like=True):
     runs: tuple[Run, ...] = ()
 
     def __add__(self, other: Prose) -> Prose:
+        """Formulas that meet become one, so that they are spaced as one."""
+        if self and other and self.runs[-1].kind == other.runs[0].kind == "maths":
+            meeting = Run("maths", f"{self.runs[-1].text} {other.runs[0].text}")
+            return Prose((*self.runs[:-1], meeting, *other.runs[1:]))
         return Prose(self.runs + other.runs)
 
     def __bool__(self) -> bool:

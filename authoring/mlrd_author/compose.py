@@ -115,16 +115,21 @@ def solution_blocks(part: Part) -> list[Block]:
     return [Solution(held(blocks))]
 
 
-def _blank(grid: Grid) -> Beside:
-    rows = tuple(
-        (stub, *(Prose() if label else plain("–") for label in cells))
-        for stub, cells in zip(grid.stubs, grid.cells, strict=True)
-    )
-    return Beside((Tabular(grid.head, rows, "l" + "c" * len(grid.cells[0]), stub=True, blank=True),))
+def grid_caption(part: Part, grid: Grid) -> Prose:
+    """Says what an empty grid is for, by its first cell."""
+    first = next(label for row in grid.cells for label in row if label)
+    return plain("First box: ") + next(answer.prompt for answer in part.answers if answer.label == first)
+
+
+def _blank(part: Part, grid: Grid) -> Beside:
+    cells = ((Prose() if label else plain("–") for label in row) for row in grid.cells)
+    rows = tuple((stub, *row) for stub, row in zip(grid.stubs, cells, strict=True))
+    align = "l" + "c" * len(grid.cells[0])
+    return Beside((Tabular(grid.head, rows, align, stub=True, caption=grid_caption(part, grid), blank=True),))
 
 
 def _room(part: Part, layout: Layout) -> list[Block]:
-    blanks = [_blank(grid) for grid in part.grids if layout.blanks]
+    blanks = [_blank(part, grid) for grid in part.grids if layout.blanks]
     return [*blanks, *([Lines(1 + LINES_PER_MARK * part.marks)] if layout.space else [])]
 
 
@@ -163,7 +168,7 @@ def _cover(paper: Paper) -> list[Block]:
     banner = "MOCK EXAMINATION" + ("\u2003Computer Science, Part IA" if paper.style == "mock" else "")
     lines = (
         plain(f"Time allowed: {minutes(paper)} minutes"),
-        plain(title(paper)),
+        plain(title(paper), "bold"),
         rubric(paper),
         plain("The marks for each part of a question are shown beside it. " + _ACCURACY, "emph"),
         plain("STATIONERY REQUIREMENTS", "bold") + plain("\u2003Script paper", "emph"),
@@ -224,7 +229,10 @@ def _key(paper: Paper) -> Iterator[Block]:
     for question in paper.questions:
         for part in question.parts:
             label = part.label[3:] if is_drill(question) else part.label
-            results = [maths(answer.result) for answer in part.answers]
+            # A table's cells are only steps on the way, unless the table is all that is asked for.
+            cells = {label for grid in part.grids for row in grid.cells for label in row}
+            final = [answer for answer in part.answers if answer.label not in cells] or part.answers
+            results = [maths(answer.result) for answer in final]
             if results:
                 yield Para(plain(f"{question.number}{label}\u2003", "bold") + joined("; ", results))
 

@@ -10,7 +10,7 @@ from mlrd_author.catalogue import Topic, located
 from mlrd_author.errors import FamilyError
 from mlrd_author.family import Brief, Rejected
 from mlrd_author.graph import Graph
-from mlrd_author.model import Difficulty, Question
+from mlrd_author.model import Difficulty, Question, Stage
 from mlrd_author.planning import QUESTION_MARKS, Plan, plan_drill, plan_question
 from mlrd_author.script import laid_out
 from mlrd_author.streams import Stream
@@ -31,6 +31,7 @@ class Order:
     difficulty: Difficulty = "standard"
     skill: str = ""
     place: int = 0
+    stage: Stage = "calculate"  # A drill is for practice, so it calculates where its skill can.
 
 
 @dataclass
@@ -92,7 +93,7 @@ def _searches(order: Order, rejections: Counter[str]) -> Iterator[_Search]:
     for number in range(PLANS):
         shape = root.child(order.place, number)
         if order.skill:
-            plan = plan_drill(family, order.skill, scenarios, order.difficulty, shape.child("plan"))
+            plan = plan_drill(family, order.skill, order.stage, scenarios, order.difficulty, shape.child("plan"))
             scenarios.rotate(-1)
         else:
             plan = plan_question(family, scenarios[0], order.difficulty, shape.child("plan"))

@@ -108,14 +108,14 @@ def plan_question(family: Family, scenario: Scenario, difficulty: Difficulty, st
 
 
 def plan_drill(
-    family: Family, skill: str, scenarios: Sequence[Scenario], difficulty: Difficulty, stream: Stream
+    family: Family, skill: str, stage: Stage, scenarios: Sequence[Scenario], difficulty: Difficulty, stream: Stream
 ) -> Plan:
-    """One part that stands alone, in the first scenario that has one, as near the difficulty as may be."""
+    """One part that stands alone: of the stage and the difficulty asked for, where the skill has such a part."""
     alone = [spec for spec in family.parts if spec.skill == skill and _supply(family, [spec])]
+    alone = [spec for spec in alone if spec.stage == stage] or alone
     for specs in ([spec for spec in alone if difficulty in spec.difficulties], alone):
         for scenario in scenarios:
             if suited := [spec for spec in specs if spec.when(scenario)]:
-                # A drill is for practice, so calculation is favoured where the skill has any.
-                spec = stream.weighted(suited, [spec.weight * (4 if spec.stage == CALCULATE else 1) for spec in suited])
+                spec = stream.weighted(suited, [spec.weight for spec in suited])
                 return Plan(scenario, (Slot(spec, stream.pick(spec.marks), (_supply(family, [spec]) or [])[0]),))
     raise FamilyError(f"no part of {skill} can stand alone: each needs something that has no given")

@@ -103,6 +103,7 @@ class Script:
         self.data = data or Stream()  # For numbers, which differ from student to student.
         self.sections = [Section(marks)]
         self.derivations: list[Derivation] = []
+        self.worked: list[Step] = []
         self.remarks: list[str] = []
         self.extra_effort = 0
         self.supplied: list[Step] = []
@@ -192,6 +193,7 @@ class Script:
 
     def work(self, *steps: Step, box: bool = False) -> None:
         """Lines of working that earn no marks of their own."""
+        self.worked += steps
         self._lines(steps, box, "")
 
     def _lines(self, steps: Sequence[Step], box: bool, tail: str) -> None:
@@ -228,7 +230,7 @@ class Script:
         rows: Sequence[Sequence[Any]],
         *,
         marks: int,
-        asks: Text = "{symbol}",
+        asks: Text | Sequence[Text] = "{symbol}",
         working: bool = False,
     ) -> None:
         """Results that form a table: each row is its heading, then a step or None a column.

@@ -76,6 +76,8 @@ def test_a_number_as_people_type_it(text):
         (12500, "12 500"),
         (w.log(3, 2), "log2(3)"),
         (-4, "-2^2"),
+        (Fraction(1174898, 10), "117500"),
+        (Fraction(12348, 100000), "0.1235"),
     ],
 )
 def test_expressions_are_read_as_meant(value, text):

@@ -1,5 +1,6 @@
 """Anki decks of definitions, formulas and small calculations, drawn from the same parts as the papers."""
 
+import itertools
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,11 +13,12 @@ from mlrd_author.blocks import Bullet, maths
 from mlrd_author.catalogue import Topic
 from mlrd_author.compose import question_blocks
 from mlrd_author.drawing import Order, draw
+from mlrd_author.family import CALCULATE, SETUP
 from mlrd_author.model import Difficulty, Question
 from mlrd_author.writers.html import Html, mathjax, stylesheet
 
 SMALL_CALCULATION = 15  # Operations.
-_SEEDS_SEARCHED = 6  # Beyond the seeds asked for, so that each of a skill's parts is likely to turn up.
+_SEEDS_SEARCHED = 2  # Beyond the seeds asked for, so that each of a skill's parts is likely to turn up.
 _HTML = Html(mathjax)
 _MODEL = genanki.Model(
     1_702_113_457,
@@ -63,14 +65,14 @@ def _formulas(topic: Topic, skill: str, name: str, drill: Question) -> Iterator[
 
 
 def _cards(topic: Topic, skill: str, seeds: range, difficulty: Difficulty) -> Iterator[_Card]:
-    for seed in range(seeds.start, seeds.stop + _SEEDS_SEARCHED):
-        drill, drawn = draw(Order(topic, seed, difficulty, skill))
+    for seed, stage in itertools.product(range(seeds.start, seeds.stop + _SEEDS_SEARCHED), (SETUP, CALCULATE)):
+        drill, drawn = draw(Order(topic, seed, difficulty, skill, stage=stage))
         name = drawn.draft.plan.slots[0].spec.name
-        calculates = any(part.answers for part in drill.parts)
-        if not calculates and drill.parts[0].stage == "setup":
-            yield _whole("definition", (name,), drill)
-        elif calculates and seed in seeds and drill.arithmetic <= SMALL_CALCULATION:
-            yield _whole("calculation", (skill, seed, difficulty), drill)
+        if drill.arithmetic <= SMALL_CALCULATION:
+            if drill.parts[0].stage == SETUP and any(part.points for part in drill.parts):
+                yield _whole("definition", (name,), drill)
+            elif seed in seeds and any(part.answers for part in drill.parts):
+                yield _whole("calculation", (name, seed, difficulty), drill)
         yield from _formulas(topic, skill, name, drill)
 
 

@@ -100,7 +100,7 @@ def _elements(topic: catalogue.Topic, seeds: range, difficulty: Difficulty, secr
     yield _category(topic.id, "discussion")
     for skill in topic.skills:
         for number, seed in enumerate(seeds[::_CLOZE_PER_ESSAY], 1):
-            drill = draw(Order(topic, seed, difficulty, skill), 1, variant)[0]
+            drill = draw(Order(topic, seed, difficulty, skill, stage="critique"), 1, variant)[0]
             if any(part.points for part in drill.parts):
                 yield _essay(drill, f"{skill} {number:03}")
 

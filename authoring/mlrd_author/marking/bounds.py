@@ -32,7 +32,9 @@ class Span(NamedTuple):
         """Whether the value agrees, to three figures, with something in the span. A count must be exact."""
         if self.is_whole:
             return to_figures(value, 12) in {to_figures(self.low, figures) for figures in range(3, 13)}
-        return to_figures(self.low) <= to_figures(value) <= to_figures(self.high)
+        # 0.1235 is a true rounding of 0.12348, although it would itself round to 0.124.
+        given = max(3, min(len(value.normalize().as_tuple().digits), 12))
+        return any(to_figures(self.low, n) <= to_figures(value, n) <= to_figures(self.high, n) for n in {3, given})
 
 
 Bound: TypeAlias = "Span | tuple[Span, ...] | frozenset[Any] | None"

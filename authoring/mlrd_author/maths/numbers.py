@@ -10,7 +10,8 @@ from mlrd_solvers import decimals
 FIGURES = 3
 _SHORT_DECIMAL = 6  # Significant figures that a decimal may have and still be printed whole.
 _SHORT_FRACTION = 10**5
-_PRINTABLE_FRACTION = 10**9
+_PRINTABLE_FRACTION = 10**7
+_FRACTION_AMONG_DECIMALS = 1000
 
 
 def long_form(number: Any) -> Decimal:
@@ -75,7 +76,7 @@ def exact_latex(number: Any, in_decimals: bool, limit: int = _PRINTABLE_FRACTION
         return decimal_latex(rounded(number, _SHORT_DECIMAL))
     if in_decimals and ends_within(number, 20):
         return None
-    return fraction_latex(number) if _fits(number, _SHORT_FRACTION if in_decimals else limit) else None
+    return fraction_latex(number) if _fits(number, _FRACTION_AMONG_DECIMALS if in_decimals else limit) else None
 
 
 @lru_cache(maxsize=8192, typed=True)

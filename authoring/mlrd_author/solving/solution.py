@@ -78,7 +78,7 @@ class Solution:
 
     def as_json(self) -> dict[str, Any]:
         """The results by name, the remarks, and every named step behind them."""
-        steps = [node for node in walk(_nodes_in(self.results)) if isinstance(node, Step)]
+        steps = [node for node in walk(self.script.worked + _nodes_in(self.results)) if isinstance(node, Step)]
         working = [{"step": formula_text(step.symbol), "value": jsonable(step)} for step in steps]
         return {
             "method": self.method,

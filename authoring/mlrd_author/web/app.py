@@ -149,6 +149,7 @@ def create_app() -> Flask:
         how_to_type=how_to_type,
         in_order=in_order,
         hints=hints,
+        grid_caption=compose.grid_caption,
         is_drill=compose.is_drill,
     )
     part = "/paper/<code>/<int:number>/<int:index>"

@@ -62,7 +62,7 @@ _LIGATURES = re.compile(r"([-<>,])(?=\1)")
 @lru_cache(maxsize=8192)
 def escaped(text: str) -> str:
     """Text stays text, and no pair of characters turns into a dash or a guillemet."""
-    safe = escape_latex(" ".join(text.splitlines())).replace("{-}", "-")
+    safe = escape_latex(" ".join(text.splitlines())).replace("{-}", "-").replace(r"\^{}", r"\textasciicircum{}")
     return _LIGATURES.sub(r"\1\\kern0pt ", safe).translate(_CHARACTERS)
 
 

@@ -33,7 +33,7 @@
   place(hide(heading(title)))
   body
   // Placed, so that it may use the margin and never gets a page to itself.
-  block(width: 100%, height: 0pt, above: 0pt, [#place(center, dy: 1em, strong(ending))#metadata(none) <closing>])
+  block(width: 100%, height: 0pt, above: 0pt, [#place(center, dy: 0.7em, strong(ending))#metadata(none) <closing>])
   if duplex {
     // Counted from this sheet's own first page, so that no sheet's length waits on another's.
     context {

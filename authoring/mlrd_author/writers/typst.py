@@ -37,6 +37,7 @@ _STYLES = {"emph": "emph", "bold": "strong", "code": "wordstt"}
 _ALIGN = {"l": "left", "c": "center", "r": "right", "p": "left"}
 _SMALLER = 1.15  # A solution's smaller type fits more on a line.
 _PLAIN_NUMBER = re.compile(r"-?[0-9.]+")
+_PLUSES = "+\u2060+"  # Typst would break "k-means++" between them.
 _SIDES = {"left": 0, "centre": 0.5, "right": 1}
 
 
@@ -50,7 +51,11 @@ def _run(run: Run, tall: bool) -> str:
             return f"#{quoted(run.text.replace('-', '−'))};"
         formula = f"${formula_typst(run.text, tall=tall)}$"
         return f"#tall({formula});" if is_tall(run.text) else formula
-    return f"#{_STYLES[run.kind]}({quoted(run.text)});" if run.kind in _STYLES else f"#{quoted(run.text)};"
+    return (
+        f"#{_STYLES[run.kind]}({quoted(run.text)});"
+        if run.kind in _STYLES
+        else f"#{quoted(run.text.replace('++', _PLUSES))};"
+    )
 
 
 def _prose(prose: Prose, tail: str = "", *, tall: bool = False) -> str:
