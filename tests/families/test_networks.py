@@ -214,7 +214,7 @@ def test_the_mean_degree_follows_through_from_a_miscount():
 def test_figures_have_edges_of_like_length():
     for _, case in drills("brandes", "brandes", 30):
         lengths = [math.dist(case.positions[u], case.positions[v]) for u, v in case.graph.edges]
-        assert max(lengths) <= 3.3 * min(lengths)
+        assert max(lengths) <= 3.5 * min(lengths)
 
 
 def test_the_fingerprint_ignores_names():

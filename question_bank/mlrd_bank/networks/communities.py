@@ -61,7 +61,7 @@ def _state_algorithm(p: Script) -> None:
     needs=["graph"],
     gives=["split"],
     excludes=["define_betweenness", "arrows"],
-    weight=3.5,
+    weight=2.6,
 )
 def newman_girvan(case: Case, p: Script) -> None:
     graph, values = case.graph, case.scores.edges

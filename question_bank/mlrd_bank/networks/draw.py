@@ -15,7 +15,7 @@ from .case import Case, Network, most_pairs
 
 _GRAPHS, _ORIENTATIONS = 150, 12
 _MOST_PATHS = 4
-_MOST_UNEVEN = 3.3
+_MOST_UNEVEN = 3.5
 
 
 def by_hand(graph: Graph, node: str, least: int, most: int, *, shared: bool = False) -> bool:
