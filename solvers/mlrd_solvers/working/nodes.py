@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import add, mul
 from typing import Any, Literal, TypeAlias
 
@@ -54,7 +54,7 @@ class Node:
 
     def __init__(self, op: str, args: tuple[Node, ...], result: Any, names: tuple[str, ...] = ()) -> None:
         self.op, self.args, self.result, self.names = op, args, result, names
-        self.in_decimals: bool = any(arg.in_decimals for arg in args)
+        self.in_decimals: bool = True in [arg.in_decimals for arg in args]
         self._exact: Any = None
 
     @property
@@ -192,10 +192,17 @@ def compare(first: Node, second: Node) -> int:
     return (gap > 0) - (gap < 0)
 
 
+@lru_cache(maxsize=1024)
+def _whole(value: int) -> Node:
+    return Node("num", (), sympy.Integer(value))
+
+
 def num(value: Operand | str) -> Node:
     """A given number. A string such as "0.35" is read exactly, and prints as a decimal."""
     if isinstance(value, Node):
         return value
+    if type(value) is int:
+        return _whole(value)
     if isinstance(value, str):
         return dec(Fraction(value)) if "." in value else num(Fraction(value))
     if isinstance(value, Rational):
@@ -207,7 +214,7 @@ def num(value: Operand | str) -> Node:
 
 def dec(value: Operand | str) -> Node:
     """The same number, printed (with all that is computed from it) as a decimal where that is short."""
-    node = Node("quiet", (value,), value.result) if isinstance(value, Node) else num(value)
+    node = Node("quiet", (value,), value.result) if isinstance(value, Node) else Node("num", (), num(value).result)
     node.in_decimals = True
     return node
 
@@ -256,12 +263,17 @@ def _recognise(long: Decimal) -> Any:
 def walk(roots: Iterable[Node], below: Callable[[Node], Iterable[Node]] = lambda node: node.args) -> Iterator[Node]:
     """Each node once, after everything that it depends on."""
     seen: set[Node] = set()
-    stack = [(root, False) for root in reversed(list(roots))]
+    stack: list[tuple[Node | None, Iterator[Node]]] = [(None, iter(roots))]
     while stack:
-        node, ready = stack.pop()
-        if ready:
-            yield node
-        elif node not in seen:
-            seen.add(node)
-            stack.append((node, True))
-            stack.extend([(arg, False) for arg in reversed(tuple(below(node))) if arg not in seen])
+        parent, waiting = stack[-1]
+        for node in waiting:
+            if node not in seen:
+                seen.add(node)
+                if node.args:
+                    stack.append((node, iter(below(node))))
+                    break
+                yield node
+        else:
+            stack.pop()
+            if parent is not None:
+                yield parent
