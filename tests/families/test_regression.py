@@ -160,8 +160,9 @@ def test_the_best_penalty_derivation_follows_from_the_estimator():
     assert_lines_equal(algebra.RIDGE_ERROR_SLOPE, error.diff(k), {algebra.SPREAD: x.dot(x)})
 
 
-def drills(skill, part):
-    orders = (Order(catalogue.topic("regression"), seed, skill=f"regression.{skill}") for seed in range(24))
+def drills(skill, part, difficulty="standard"):
+    topic = catalogue.topic("regression")
+    orders = (Order(topic, seed, difficulty=difficulty, skill=f"regression.{skill}") for seed in range(24))
     drafts = [draw(order)[1].draft for order in orders]
     found = [draft for draft in drafts if draft.plan.slots[0].spec.name == part]
     assert found
@@ -179,6 +180,32 @@ def test_the_lasso_verdict_says_whether_scikit_learn_removes_the_weight():
         assert (verdict.result == "yes") == (oracle[kept] == pytest.approx(float(weight)))
         verdicts.add(verdict.result)
     assert verdicts == {"yes", "no"}
+
+
+def test_the_first_lasso_weight_vanishes_at_the_stated_penalty():
+    drafts = [draft for draft in drills("lasso", "lasso", "hard") if len(draft.answers) == 4]
+    assert drafts
+    for draft in drafts:
+        held, alpha = 2 - int(draft.answers[0].symbol[-1]), float(draft.answers[3]) / 2
+        x, y = draft.case.x, list(map(float, draft.case.y))
+        below, above = (Lasso(alpha * scale, tol=1e-12).fit(x, y).coef_[held] for scale in (0.999, 1.001))
+        assert below != 0 == above
+
+
+def test_descent_on_both_weights_diverges_just_above_the_stated_rate():
+    for draft in drills("sgd", "learning_rate", "hard"):
+        x, limit = np.array(draft.case.x), float(draft.answers[0])
+        below, above = (np.eye(2) - limit * scale * 2 / len(x) * x.T @ x for scale in (0.999, 1.001))
+        assert np.linalg.norm(below, 2) < 1 < np.linalg.norm(above, 2)
+
+
+def test_the_left_out_residual_is_that_of_a_real_refit():
+    for draft in drills("choose-lambda", "leave_one_out", "hard"):
+        x, y = np.array(draft.case.x), np.array(list(map(float, draft.case.y)))
+        leverages = np.diag(x @ np.linalg.pinv(x))
+        fits = (LinearRegression(fit_intercept=False).fit(np.delete(x, i, 0), np.delete(y, i)) for i in range(len(y)))
+        pairs = [(leverages[i], y[i] - x[i] @ fit.coef_) for i, fit in enumerate(fits)]
+        assert pytest.approx(tuple(map(float, draft.answers))) in pairs
 
 
 def test_the_records_are_centred_and_noisy_with_round_weights():

@@ -7,7 +7,7 @@ from mlrd_author.authoring import CALCULATE, Script, part, require, table
 from mlrd_solvers.matrices import cramer, solve_linear
 from mlrd_solvers.regression.descent import gradient, line_search, update
 from mlrd_solvers.regression.fitting import fit
-from mlrd_solvers.regression.lasso import soft_threshold
+from mlrd_solvers.regression.lasso import first_removal, soft_threshold
 from mlrd_solvers.working import (
     argmin,
     choice,
@@ -77,8 +77,11 @@ def _friendly_start(case: Case, p: Script) -> tuple[int, int]:
 def best_step(case: Case, p: Script) -> None:
     start = _friendly_start(case, p)
     found = line_search(case.sums, start, frac(2, case.n))
-    p.ask(r"Gradient descent on $L$ starts from $\mathbf{w} = (@start)$.", start=start)
-    p.subpart(r"Find the gradient $\mathbf{g}$ of $L$ there.", marks=2)
+    p.subpart(
+        r"Gradient descent on $L$ starts from $\mathbf{w} = (@start)$. Find the gradient $\mathbf{g}$ of $L$ there.",
+        marks=2,
+        start=start,
+    )
     p.explain(r"""$L = \frac{1}{n}(\mathbf{y}^\top \mathbf{y} - 2\mathbf{w}^\top \mathbf{c} + \mathbf{w}^\top A
         \mathbf{w})$, so $\mathbf{g} = \frac{2}{n}(A\mathbf{w} - \mathbf{c})$.""")
     p.answer(found.gradient, marks=2, asks="the gradient")
@@ -86,15 +89,15 @@ def best_step(case: Case, p: Script) -> None:
     p.slip(found.gradient, gradient(case.sums, start, frac(1, case.n)), "lost the 2 from differentiating the square")
     p.slip(found.gradient, gradient(case.sums, start, num(2)), "differentiated the summed loss", convention=True)
     p.subpart(
-        r"Derive a formula for the step size $\eta$ that minimises $L(\mathbf{w} - \eta \mathbf{g})$.",
-        marks=p.marks - 5,
+        r"""Derive a formula for the step size $\eta$ that minimises $L(\mathbf{w} - \eta \mathbf{g})$. Evaluate it, and
+        find the weights after that step.""",
+        marks=p.marks - 2,
     )
     workings.derive_best_step(p)
     p.point(r"Expands $L(\mathbf{w} - \eta \mathbf{g})$ as a quadratic in $\eta$.")
     p.point(r"Sets its derivative with respect to $\eta$ to zero.")
     p.point("Reaches the formula above, or an equivalent one.")
     p.point(r"Notes that this is a minimum, as $\mathbf{g}^\top A \mathbf{g} = \|X\mathbf{g}\|^2 > 0$.")
-    p.subpart(r"Evaluate $\eta$, and find the weights after that step.", marks=3)
     p.work(found.length, found.curvature)
     p.answer(found.rate, marks=2, asks="the best step size")
     p.slip(found.rate, found.length / found.curvature, "left out the factor $n/2$")
@@ -118,9 +121,9 @@ def stochastic_steps(case: Case, p: Script) -> None:
     stale = step("r'", y[1] - dot(start, x[1]))
     require(first.result and second.result and stale.result, "records that move the weights")
     p.let(start=start, rate=rate, one=order[0] + 1, two=order[1] + 1)
-    task = r"""Stochastic gradient descent starts from $\mathbf{w} = (@start)$. Update $t = 1, 2, \ldots$ descends the
-        gradient of one record's squared error $(y - f(\mathbf{x}))^2$, with learning rate $\eta_t = @rate / t$. It
-        visits {record}~{one} and then {record}~{two}. Find the weights after each update."""
+    task = r"""Stochastic gradient descent starts from $\mathbf{w} = (@start)$. Each update descends the gradient of
+        one record's squared error $(y - f(\mathbf{x}))^2$, and update $t$ has learning rate $\eta_t = @rate / t$.
+        Find the weights after update~1, which uses {record}~{one}, and after update~2, which uses {record}~{two}."""
     if p.marks == 4:
         p.ask(task)
     else:
@@ -199,7 +202,7 @@ def _lasso_threshold(case: Case, kept: int, p: Script) -> Fraction:
     """An nλ/2 that leaves a round weight, and is clearly enough, or clearly too little, to remove the other."""
     own, shared = int(case.sums.gram[kept][kept]), int(case.sums.gram[0][1])
     strong, weak = int(case.sums.cross[kept]), int(case.sums.cross[1 - kept])
-    removes, options = p.data.chance(0.7), []
+    removes, options = p.data.chance(0.6), []
     for halves in range(1, 2 * abs(strong) // own + 1):
         weight = Fraction(halves if strong > 0 else -halves, 2)
         threshold, pull = abs(strong - own * weight), abs(weak - shared * weight)
@@ -209,7 +212,30 @@ def _lasso_threshold(case: Case, kept: int, p: Script) -> Fraction:
     return p.data.pick(options)
 
 
-@part("regression.lasso", CALCULATE, marks=(5, 6), needs=["moments"])
+def _lasso_range(case: Case, kept: int, p: Script) -> None:
+    """The penalty at which the last weight leaves the model or, when hard, the one at which the first does."""
+    largest = maximum(map(abs, case.sums.cross))
+    last = step(r"\lambda_{\max}", frac(2, case.n) * largest, r"\frac{2}{n} \max_j |c_j|")
+    if case.hard:
+        first = first_removal(case.sums, kept)
+        p.subpart(r"Find the least $\lambda$ for which the lasso sets $w_@k$ to 0.", marks=p.marks - 5)
+        p.explain(
+            r"""As $\lambda$ rises from 0, $w_@k$ stays {held} until it vanishes. There
+            $\partial L / \partial w_@k = @{pull:tex} \lambda$, with $w_@j$ given by the formula above. This is linear
+            in $\lambda$.""",
+            held="positive" if case.w[1 - kept] > 0 else "negative",
+            pull="-" if case.w[1 - kept] > 0 else "+",
+        )
+        p.answer(first, marks=p.marks - 5, asks="the least penalty that removes the weight that was held")
+        p.slip(first, last.expression, "found the penalty that removes both weights")
+        return
+    p.subpart(r"Find the least $\lambda$ for which the lasso sets both weights to 0.", marks=p.marks - 5)
+    p.explain(r"The same test must hold for both weights at $\mathbf{w} = 0$.")
+    p.answer(last, marks=p.marks - 5, asks="the least penalty that removes both weights")
+    p.slip(last, largest, "left out the factor $2/n$")
+
+
+@part("regression.lasso", CALCULATE, marks=(5, 7), needs=["moments"])
 def lasso(case: Case, p: Script) -> None:
     kept = p.shape.integer(0, 1)
     j, k = kept + 1, 2 - kept
@@ -226,31 +252,26 @@ def lasso(case: Case, p: Script) -> None:
     )
     stays = choice(r"\text{minimum}", decide(abs(slope), "<=", penalty))
     p.let(j=j, k=k, penalty=penalty, side="positive" if cross > 0 else "negative", sign="+" if cross > 0 else "-")
-    p.ask(r"The lasso minimises $J(\mathbf{w}) = L(\mathbf{w}) + \lambda(|w_1| + |w_2|)$. Take $\lambda = @penalty$.")
-    p.subpart("With $w_@k$ held at 0, find the value of $w_@j$ that minimises $J$.", marks=2)
+    task = r"""The lasso minimises $J(\mathbf{w}) = L(\mathbf{w}) + \lambda(|w_1| + |w_2|)$. Take $\lambda = @penalty$.
+        With $w_@k$ held at 0, find the value of $w_@j$ that minimises $J$. Find $\partial L / \partial w_@k$ at that
+        point, and hence decide whether the point minimises $J$ over both weights."""
+    if p.marks == 5:
+        p.ask(task)
+    else:
+        p.subpart(task, marks=5)
     p.explain(r"""The weight takes the sign of $c_@j$, so it is {side}, and
         $\partial J / \partial w_@j = \frac{2}{n}(A_{@j@j} w_@j - c_@j) @{sign:tex} \lambda = 0$.""")
     p.answer(weight, marks=2, asks="the best value of the free weight")
     p.slip(weight, soft_threshold(cross, penalty / 2) / own, "added the penalty to the summed loss", convention=True)
     p.slip(weight, (2 * cross - soft_threshold(cross, threshold)) / own, "given the penalty's slope the wrong sign")
     p.slip(weight, cross / (own + case.n * penalty), "used the ridge penalty")
-    p.subpart(
-        r"""Find $\partial L / \partial w_@k$ at that point. Hence decide whether the point minimises $J$ over both
-        weights.""",
-        marks=3,
-    )
     p.answer(slope, marks=2, asks="the slope of the loss in the weight that was held")
     p.slip(slope, frac(-2, case.n) * other, "ignored what the other weight already explains")
     p.explain(r"""Moving $w_@k$ either way from 0 costs $\lambda$ a unit in penalty. As $J$ is convex, the point is its
         minimum exactly when $|\partial L / \partial w_@k| \le \lambda$.""")
     p.answer(stays, marks=1, asks="whether the point is the minimum")
-    if p.marks == 6:
-        largest = maximum(map(abs, case.sums.cross))
-        least = step(r"\lambda_{\max}", frac(2, case.n) * largest, r"\frac{2}{n} \max_j |c_j|")
-        p.subpart(r"What is the least $\lambda$ for which the lasso sets both weights to 0?", marks=1)
-        p.explain(r"The same test must hold for both weights at $\mathbf{w} = 0$.")
-        p.answer(least, marks=1, asks="the least penalty that removes both weights")
-        p.slip(least, largest, "left out the factor $2/n$")
+    if p.marks > 5:
+        _lasso_range(case, kept, p)
 
 
 @part("regression.choose-lambda", CALCULATE, marks=(4, 5), gives=["folds"], weight=1.5)
@@ -272,8 +293,8 @@ def cross_validation(case: Case, p: Script) -> None:
     chosen = choice(r"\text{setting}", argmin(dict(zip(names, means, strict=True))))
     p.ask(
         r"""A penalty $\lambda \|\mathbf{w}\|^2$ is added to $L$, and three settings of $\lambda$ are compared by
-        {folds:words}-fold cross-validation on a larger set of {records}. The table gives $L$ on each held-out fold, and
-        its mean on the training folds.""",
+        {folds:words}-fold cross-validation on a larger set of {records}. The table gives $L$ on each held-out fold and,
+        in its last column, the mean of $L$ on the training data.""",
         folds=folds,
     )
     rows = [
@@ -281,13 +302,13 @@ def cross_validation(case: Case, p: Script) -> None:
         for name, penalty, row, fitted in zip(names, penalties, losses, training, strict=True)
     ]
     p.show(table(["Setting", p.say(r"$\lambda$"), *(f"Fold {i + 1}" for i in range(folds)), "Training"], rows))
-    p.subpart("Find each setting's cross-validation loss, and choose a setting.", marks=3)
+    p.ask("""Find each setting's cross-validation loss, and choose a setting. What remains to be done before the model
+        is used?""")
     p.answer(*means, marks=2, asks=[f"the cross-validation loss of {name}" for name in names])
     p.answer(chosen, marks=1, asks="the chosen setting")
     for average, row, fitted in zip(means, losses, training, strict=True):
         p.slip(average, total([*row, fitted]) / (folds + 1), "averaged the training loss in with the folds")
     p.slip(chosen, names[0], "chosen by the training loss")
-    p.subpart("What remains to be done before the model is used?", marks=p.marks - 3)
     p.point(r"Refit on all the folds together, with $\lambda = @penalty$.", penalty=penalties[best])
     p.point(
         "Measure the loss on {records} that played no part in the choice, as the winner's own figure is optimistic."

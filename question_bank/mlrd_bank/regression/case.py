@@ -4,8 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from mlrd_author.authoring import Scenario
+from mlrd_author.model import Difficulty
 from mlrd_solvers.regression.fitting import Fit, Moments, fit, moments
 from mlrd_solvers.working import Node, Step
+
+ROUTINE: tuple[Difficulty, ...] = ("easy", "standard")
 
 
 class Study(Scenario, frozen=True):
@@ -38,6 +41,10 @@ class Case:
     @property
     def n(self) -> int:
         return len(self.y)
+
+    @property
+    def hard(self) -> bool:
+        return self.level == 2
 
     @cached_property
     def sums(self) -> Moments:

@@ -1,15 +1,16 @@
-"""Changed needs: curves, fewer features, raw measurements, and how much penalty is best."""
+"""Changed needs: curves, fewer features, raw measurements, the best penalty, and validation without refitting."""
 
 from fractions import Fraction
 
 from mlrd_author.authoring import EXTEND, Script, part, require
 from mlrd_solvers.matrices import cramer
 from mlrd_solvers.regression import algebra
+from mlrd_solvers.regression.fitting import leverage
 from mlrd_solvers.regression.lasso import soft_threshold
 from mlrd_solvers.working import dec, dot, frac, num, quiet, step, vector
 
 from . import workings
-from .case import Case
+from .case import ROUTINE, Case
 from .figures import bumps
 
 
@@ -50,9 +51,9 @@ def radial_basis(case: Case, p: Script) -> None:
         "With many more records and a centre at each, how does the width affect the fit, and how should it be set?",
         marks=p.marks - 3,
     )
-    p.point("A narrow width gives a spike at each record and 0, the mean, between them: it over-fits.")
-    p.point("A wide one makes the functions nearly alike, so an exact fit needs huge weights that cancel.")
-    p.point("A ridge penalty tames those weights, and then a wide width gives a smooth curve that may under-fit.")
+    p.point("A small width gives a spike at each record and 0, the mean, between them: it over-fits.")
+    p.point("A large one makes the functions nearly alike, so an exact fit needs huge weights that cancel.")
+    p.point("A ridge penalty tames those weights, and then a large width gives a smooth curve that may under-fit.")
     p.point("Choose the width by cross-validation, as the training loss can be 0 at any width.")
 
 
@@ -72,11 +73,9 @@ def fewer_features(case: Case, p: Script) -> None:
         least-squares weights.""",
         plain=plain,
     )
-    p.subpart(
-        r"""With $\lambda = @penalty$, find the best $\mathbf{u}$ when the lasso penalty $\lambda \sum_j |u_j|$ is added
-        to the loss, and when the ridge penalty $\lambda \sum_j u_j^2$ is added instead.""",
-        marks=4,
-    )
+    p.ask(r"""With $\lambda = @penalty$, find the best $\mathbf{u}$ when the lasso penalty $\lambda \sum_j |u_j|$ is
+        added to the loss, and when the ridge penalty $\lambda \sum_j u_j^2$ is added instead. Every feature is costly
+        to measure: which penalty should {owner} prefer, and why?""")
     p.explain(r"""Each weight can be found alone. For the lasso, $2(u_j - a_j) \pm \lambda = 0$, with the sign of $u_j$:
         so $a_j$ moves $\lambda / 2$ towards 0, and stops at 0 if $|a_j| \le \lambda / 2$.""")
     p.answer(sparse, marks=2, asks="the lasso weights")
@@ -97,28 +96,28 @@ def fewer_features(case: Case, p: Script) -> None:
     )
     p.explain(r"For ridge, $2(u_j - a_j) + 2\lambda u_j = 0$, so $u_j = a_j / (1 + \lambda)$.")
     p.answer(shrunk, marks=2, asks="the ridge weights")
-    p.subpart("Features are costly to measure. Which penalty is better, and why?", marks=p.marks - 4)
     p.point("The lasso: it removes {dropped}, which need no longer be measured.")
     p.point("Its pull stays the same size near 0, while that of ridge fades, so ridge keeps every feature.")
-    p.point("The weights that survive are biased towards 0, and can be refitted without the penalty.")
+    p.point("Little is lost: {dropped} has the smallest effect, and the other two can be refitted.")
 
 
-@part("regression.least-squares", EXTEND, marks=(4, 5), needs=["weights"])
+@part("regression.least-squares", EXTEND, marks=(4, 5), needs=["weights"], difficulties=ROUTINE)
 def raw_measurements(case: Case, p: Script) -> None:
     *centre, typical = (
         mean + p.data.integer(-spread, spread) for mean, spread in zip(case.scenario.means, (1, 1, 5), strict=True)
     )
-    bias = step("b", dot(case.w, centre) - typical, r"\mathbf{w} \cdot \bar{\mathbf{z}} - \bar{t}")
+    bias = step("b", dot(case.w, centre) - typical, r"\mathbf{w} \cdot \bar{\mathbf{z}} - \bar{q}")
     p.ask(
-        r"""{Owner} would rather enter the raw measurements $\mathbf{z}$, and read off the raw target $t$, using
-        $t = \mathbf{w} \cdot \mathbf{z} - b$. The training means were $\bar{\mathbf{z}} = (@centre)$ and
-        $\bar{t} = @typical$.""",
+        r"""{Owner} would rather enter the raw measurements $\mathbf{z}$, and read off the raw target $q$, using
+        $q = \mathbf{w} \cdot \mathbf{z} - b$. The training means were $\bar{\mathbf{z}} = (@centre)$ and
+        $\bar{q} = @typical$. Use {weights} to find $b$. How could $b$ be learnt directly from the raw records, and
+        should a ridge penalty then include it?""",
         centre=centre,
         typical=typical,
+        weights=p.source("weights", "least-squares weights"),
     )
-    p.subpart("Use {weights} to find $b$.", marks=2, weights=p.source("weights", "weights"))
     p.explain(
-        r"""The model says that $t - \bar{t} = \mathbf{w} \cdot (\mathbf{z} - \bar{\mathbf{z}})$, so the weights are
+        r"""The model says that $q - \bar{q} = \mathbf{w} \cdot (\mathbf{z} - \bar{\mathbf{z}})$, so the weights are
         unchanged."""
     )
     p.answer(bias, marks=2, asks="the bias")
@@ -129,16 +128,13 @@ def raw_measurements(case: Case, p: Script) -> None:
         convention=True,
     )
     p.slip(bias, -num(typical), "left out the means of the features")
-    p.subpart(
-        "How could $b$ be learnt directly from the raw records? Should a ridge penalty include it?", marks=p.marks - 2
-    )
     p.point("Give every record a further feature that is always $-1$; its weight is $b$.")
     p.point("It should not be penalised: the fit would then depend on where each scale happens to have its zero.")
     p.point(
         "A heavy penalty would pull predictions towards 0, when the sensible fallback is the mean, {typical}.",
         typical=typical,
     )
-    p.point(r"Left free, it makes the residuals add up to 0, so the fit passes through $(\bar{\mathbf{z}}, \bar{t})$.")
+    p.point(r"Left free, it makes the residuals add up to 0, so the fit passes through $(\bar{\mathbf{z}}, \bar{q})$.")
 
 
 @part("regression.ridge", EXTEND, marks=6, excludes=["ridge"], difficulties=["standard", "hard"])
@@ -155,7 +151,7 @@ def best_penalty(case: Case, p: Script) -> None:
     p.ask(r"""Suppose that in truth $y = v x_1 + \varepsilon$, where the noise $\varepsilon$ is independent from one
         {record} to the next, with mean 0 and variance $\sigma^2$. With $x_1$ alone, ridge regression estimates $v$ by
         $\hat{v} = \sum_i x_{i1} y_i / (S + k)$, where $S = \sum_i x_{i1}^2$ is fixed and $k = n\lambda$.""")
-    p.subpart(r"Derive $E$, the expected value of $(\hat{v} - v)^2$, and find the $k$ that minimises it.", marks=4)
+    p.subpart(r"Derive an expression for $E$, the mean of $(\hat{v} - v)^2$ over the noise. Which $k$ minimises it?", 4)
     p.explain(r"Substituting for $y_i$ gives $\hat{v} = (Sv + \sum_i x_{i1} \varepsilon_i) / (S + k)$.")
     p.derive(algebra.RIDGE_ERROR)
     p.derive(algebra.RIDGE_ERROR_SLOPE)
@@ -177,3 +173,44 @@ def best_penalty(case: Case, p: Script) -> None:
     p.answer(penalty, error, marks=2, asks=["the best penalty", "the expected squared error with that penalty"])
     p.slip(penalty, shift, "given $k$, without dividing by $n$")
     p.slip(error, num(noise) ** 2 * spread / (spread + shift) ** 2, "left out the squared bias")
+
+
+@part(
+    "regression.choose-lambda", EXTEND, marks=6, needs=["data", "moments", "weights"], difficulties=["hard"], weight=2
+)
+def leave_one_out(case: Case, p: Script) -> None:
+    weights = [float(w) for w in case.w]
+    missed = [i for i, (a, b) in enumerate(case.x) if float(case.y[i]) != weights[0] * a + weights[1] * b]
+    row = p.data.pick(missed)
+    pull = leverage(case.sums, case.x[row])
+    error = step("r", case.y[row] - dot(case.w, case.x[row]), r"y - \mathbf{w} \cdot \mathbf{x}")
+    held_out = step("r'", error / (1 - pull), r"\frac{r}{1 - h}")
+    p.ask(r"""A training record $(\mathbf{x}, y)$ has residual $r = y - f(\mathbf{x})$ under least squares, and residual
+        $r'$ when $f$ is fitted to the other records alone, without centring them again. Let
+        $h = \mathbf{x}^\top A^{-1} \mathbf{x}$.""")
+    p.subpart(r"By comparing the normal equations of the two fits, show that $r' = r / (1 - h)$.", marks=3)
+    p.point(r"""Without the record, the weights $\mathbf{w}'$ satisfy
+        $(A - \mathbf{x} \mathbf{x}^\top) \mathbf{w}' = \mathbf{c} - y \mathbf{x}$.""")
+    p.point(r"""So $A \mathbf{w}' = \mathbf{c} - r' \mathbf{x}$, and
+        $\mathbf{w}' = \mathbf{w} - r' A^{-1} \mathbf{x}$.""")
+    p.point(r"Then $r' = y - \mathbf{x}^\top \mathbf{w}' = r + h r'$, which rearranges to the result.")
+    p.point(
+        r"""Or, for the first two steps: lowering $y$ by $r'$ puts the record on the second fit, which is then also
+        the fit to all the records; so $\mathbf{w}' = A^{-1}(\mathbf{c} - r' \mathbf{x})$.""",
+        marks=2,
+    )
+    p.subpart(
+        "Find $h$ for {record}~{i}, and use {weights} to find its $r'$. Why is the result useful to {owner}?",
+        marks=3,
+        weights=p.source("weights", "least-squares weights"),
+        i=row + 1,
+    )
+    p.answer(pull, marks=1, asks="the value of {symbol} for that {record}")
+    p.work(error)
+    p.answer(held_out, marks=1, asks="its residual when it is left out")
+    p.slip(held_out, error * (1 - pull), "multiplied by $1 - h$")
+    p.point("One fit gives the whole leave-one-out loss, in place of a fit for every {record}.")
+    p.point(
+        r"""It holds for ridge, with $A + kI$ in place of $A$ and $k$ fixed, so penalties can be compared cheaply."""
+    )
+    p.point("As $0 < h < 1$, it shows how far each training residual understates the error on an unseen {record}.")

@@ -9,8 +9,8 @@ from .draw import draw
 
 def stem(case: Case, p: Script) -> None:
     p.ask(r"""{story} {Owner} wants to predict $y$, {target}, from $x_1$, {first}, and $x_2$, {second}.
-        All three are measured from their means. The model is $f(\mathbf{x}) = w_1 x_1 + w_2 x_2$, and its loss on $n$
-        records is $L(\mathbf{w}) = \frac{1}{n} \sum_i (y_i - f(\mathbf{x}_i))^2$.""")
+        All three have had their means subtracted. The model is $f(\mathbf{x}) = w_1 x_1 + w_2 x_2$, and its loss on
+        $n$ records is $L(\mathbf{w}) = \frac{1}{n} \sum_i (y_i - f(\mathbf{x}_i))^2$.""")
 
 
 FAMILY = Family(

@@ -27,8 +27,8 @@ def rule_of_thumb(case: Case, p: Script) -> None:
     squares = total(error**2 for error in components(listed))
     loss = step("L", squares / case.n, r"\frac{1}{n} \sum_i r_i^2", domain="positive")
     p.ask(
-        r"""{Owner} has always used the weights $\mathbf{w} = (@guess)$. List their residuals
-        $r_i = y_i - f(\mathbf{x}_i)$ in order, and find their loss.""",
+        r"""{Owner} has always used the weights $\mathbf{w} = (@guess)$. List the residuals
+        $r_i = y_i - f(\mathbf{x}_i)$ that these leave, in order, and find the loss.""",
         guess=guess,
     )
     p.work(*errors)
@@ -45,16 +45,13 @@ def batch_sizes(case: Case, p: Script) -> None:
     size = batch * p.data.integer(4, 12) + p.data.integer(1, batch - 1)
     updates = count("U", epochs * ceil(frac(size, batch)), r"\text{epochs} \times \lceil n / B \rceil")
     p.let(batch=batch, epochs=epochs, size=size)
-    p.subpart("Distinguish batch, mini-batch and stochastic gradient descent on $L$.", marks=p.marks - 1)
+    p.ask("""Distinguish between batch, mini-batch and stochastic gradient descent on $L$. How many updates are made in
+        {epochs:words} epochs over an archive of {size} {records}, with mini-batches of size $B = @batch$, if the short
+        mini-batch that ends each epoch is also used?""")
     p.point("Batch descent computes the exact gradient, over all the {records}, for each update.")
     p.point("Stochastic descent updates after each single {record}, taken in random order.")
     p.point("Mini-batch descent averages the gradient over a small random group for each update.")
     p.point("The smaller the batch, the cheaper and the noisier each update is.")
-    p.subpart(
-        """How many updates are made in {epochs:words} epochs over an archive of {size} {records}, with mini-batches of
-        $B = @batch$? The short batch at the end of each epoch is used too.""",
-        marks=1,
-    )
     p.explain("An epoch is one pass through the data.")
     p.answer(updates, marks=1, asks="the number of updates")
     p.slip(updates, epochs * floor(frac(size, batch)), "dropped the short batch")
@@ -67,8 +64,8 @@ def polynomial_size(case: Case, p: Script) -> None:
     terms = count("m", choose(degree + 2, 2), r"\binom{d + 2}{2}")
     p.let(degree=degree, size=int(terms) - p.data.integer(1, degree), terms=terms)
     p.ask("""An alternative to $f$ is a polynomial with a weight for every term $x_1^a x_2^b$ with $a + b \\le @degree$,
-        including the constant. How many weights has it? What should be expected if it is fitted by least squares to
-        {size} {records}?""")
+        including the constant. How many weights does it have? What would you expect if it were fitted by least squares
+        to {size} {records}?""")
     p.explain("There are $k + 1$ terms of each degree $k$ from 0 to $d = @degree$.")
     p.answer(terms, marks=1, asks="the number of weights")
     p.slip(terms, num(degree + 1) ** 2, "let each power run up to the degree separately")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from mlrd_solvers.matrices import Rows, matvec, transpose
 from mlrd_solvers.regression.fitting import Moments
-from mlrd_solvers.working import Node, Operand, Step, components, dot, num, quiet, step, total, vector
+from mlrd_solvers.working import Node, Operand, Step, components, dot, num, quiet, sqrt, step, total, vector
 
 
 @dataclass(frozen=True)
@@ -40,3 +40,10 @@ def update(weights: Sequence[Operand], x: Rows, errors: Sequence[Node], rate: Op
     """The weights after one step on the mean squared error of a batch, whose residuals are `errors`."""
     size = 2 * num(rate) if len(errors) == 1 else 2 * num(rate) / len(errors)
     return [w + size * dot(errors, column) for w, column in zip(weights, transpose(x), strict=True)]
+
+
+def largest_eigenvalue(sums: Moments) -> Step:
+    """Of A, for two features. Descent on the mean loss converges from every start at rates below n over this."""
+    (a, b), (_, d) = sums.gram
+    formula = r"\frac{A_{11} + A_{22} + \sqrt{(A_{11} - A_{22})^2 + 4 A_{12}^2}}{2}"
+    return step(r"\mu", (a + d + sqrt((a - d) ** 2 + 4 * b**2)) / 2, formula, domain="positive")

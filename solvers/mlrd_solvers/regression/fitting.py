@@ -103,3 +103,11 @@ def residuals(x: Rows, y: Sequence[Operand], weights: Sequence[Operand]) -> tupl
         step(f"r_{{{i}}}", target - dot(weights, row), r"y_i - \mathbf{w} \cdot \mathbf{x}_i")
         for i, (row, target) in enumerate(zip(x, y, strict=True), 1)
     )
+
+
+def leverage(sums: Moments, row: Sequence[Operand]) -> Step:
+    """xᵀA⁻¹x for two features: how far a record's prediction follows its own target."""
+    (a, b), (_, d) = sums.gram
+    first, second = map(num, row)
+    formula = r"\frac{A_{22} x_1^2 - 2 A_{12} x_1 x_2 + A_{11} x_2^2}{\det A}"
+    return step("h", (d * first**2 - 2 * b * first * second + a * second**2) / determinant(sums.gram), formula)

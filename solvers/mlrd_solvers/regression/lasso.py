@@ -6,7 +6,7 @@ from operator import mul
 
 from mlrd_solvers.matrices import fraction, solve_linear
 from mlrd_solvers.regression.fitting import Moments
-from mlrd_solvers.working import Node, Operand, num
+from mlrd_solvers.working import Node, Operand, Step, frac, num, step
 
 
 def soft_threshold(value: Node, threshold: Operand) -> Node:
@@ -49,3 +49,19 @@ def lasso(sums: Moments, threshold: Fraction) -> tuple[Fraction, ...]:
             excess -= distance * curvature
             signs.pop(blocker, None)
         signs[new] = sign
+
+
+def first_removal(sums: Moments, kept: int) -> Step:
+    """The least λ at which the lasso on two features keeps only `kept`, which must have the larger |c|."""
+    j, k = kept + 1, 2 - kept
+    own, shared = sums.gram[kept][kept], sums.gram[0][1]
+    # This has the sign of the other feature's least-squares weight.
+    unexplained = own * sums.cross[1 - kept] - shared * sums.cross[kept]
+    agree = (unexplained > 0) == (sums.cross[kept] > 0)
+    return step(
+        r"\lambda",
+        frac(2, sums.n) * abs(unexplained) / (own - shared if agree else own + shared),
+        rf"\frac{{2}}{{n}} \times \frac{{\lvert A_{{{j}{j}}} c_{k} - A_{{12}} c_{j} \rvert}}"
+        rf"{{A_{{{j}{j}}} {'-' if agree else '+'} A_{{12}}}}",
+        domain="positive",
+    )
