@@ -161,7 +161,7 @@ def test_the_least_cost_is_where_the_soft_margin_leaves_the_hard_one():
 
 def test_the_objective_and_its_gradient_match_scikit_learns_hinge_loss():
     for draft, x, y in drills("hinge", "objective_value"):
-        rule, value = draft.case.rule, draft.answers[len(y)]
+        rule, value = draft.case.rule, draft.answers[len(y) + 1]
         penalty = 2 * float(value.expression.args[1].args[0])
 
         def objective(w, x=x, y=y, b=float(rule.b), penalty=penalty):
@@ -169,6 +169,7 @@ def test_the_objective_and_its_gradient_match_scikit_learns_hinge_loss():
 
         w = np.array(list(map(float, rule.w)))
         assert float(value) == pytest.approx(objective(w))
+        assert float(draft.answers[len(y)]) == pytest.approx(len(y) * hinge_loss(y, x @ w - float(rule.b)))
         assert {0.5} < set(y * (x @ w - float(rule.b)))
         if draft.answers[-1] is not value:
             assert floats(draft.answers[-1].result) == pytest.approx(approx_fprime(w, objective), abs=1e-5)
@@ -226,6 +227,13 @@ def test_oddities_are_remarked_on(name, fields, remark):
     solution = solve(name, fields)
     assert remark in " ".join(solution.script.remarks)
     assert solution.document().blocks
+
+
+def test_the_perceptrons_updates_are_steps_of_its_working():
+    found = solve("perceptron", PAIR).as_json()
+    working = {entry["step"]: entry["value"] for entry in found["working"]}
+    assert [floats(value) for name, value in working.items() if "after update" in name] == found["updates_w1_w2_b"]
+    assert [floats(value) for name, value in working.items() if "before update" in name] == [0, -1, 0]
 
 
 def test_restarting_the_scan_changes_the_order_of_updates():

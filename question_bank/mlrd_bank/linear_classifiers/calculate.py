@@ -12,6 +12,7 @@ from mlrd_solvers.linear_classifiers.separators import Example, hinge, objective
 from mlrd_solvers.linear_classifiers.svm import canonical
 from mlrd_solvers.working import (
     Node,
+    Step,
     components,
     dec,
     decide,
@@ -50,8 +51,8 @@ def perceptron_pass(case: Case, p: Script) -> None:
     visits = perceptron.trace(visited, start)
     p.ask(
         r"""Whenever $y f(\mathbf{x}) \le 0$, the perceptron adds $y \mathbf{x}$ to $\mathbf{w}$ and subtracts $y$ from
-        $b$. Starting from $(w_1, w_2, b) = (@start)$, run it on {items} {names.0} to {last} in turn. For each, give
-        $y f(\mathbf{x})$ on arrival and $(w_1, w_2, b)$ afterwards.""",
+        $b$. Starting from $(w_1, w_2, b) = (@start)$, make one pass over {items} {names.0} to {last}, in order. For
+        each, give $y f(\mathbf{x})$ before any update, and $(w_1, w_2, b)$ afterwards.""",
         start=start,
         last=visited[-1].name,
     )
@@ -60,7 +61,7 @@ def perceptron_pass(case: Case, p: Script) -> None:
         action = p.say("add $(@change)$", change=change) if visit.mistake.result == "yes" else "no change"
         p.line("$@{margin:symbol} = @{margin:working} = @margin$: {action}.", margin=visit.margin, action=action)
     p.grid(
-        [p.say("{Item}"), p.say(r"$y f(\mathbf{x})$ on arrival"), p.say("$(w_1, w_2, b)$ afterwards")],
+        [p.say("{Item}"), p.say(r"$y f(\mathbf{x})$ before"), p.say("$(w_1, w_2, b)$ afterwards")],
         [[each.name, visit.margin, visit.after] for each, visit in zip(visited, visits, strict=True)],
         marks=p.marks,
     )
@@ -130,7 +131,7 @@ def widest_margin(case: Case, p: Script) -> None:
     )
 
 
-def _gradient(case: Case, margins: list[Node], penalty: Node, p: Script) -> None:
+def _gradient(case: Case, margins: list[Step], penalty: Node, p: Script) -> None:
     tests = {name: decide(margin, "<", 1) for name, margin in zip(case.names, margins, strict=True)}
     active = name_set("A", members(tests), case.names)
     slope = objective_gradient(case.rule, case.examples, active, penalty)
@@ -139,7 +140,9 @@ def _gradient(case: Case, margins: list[Node], penalty: Node, p: Script) -> None
         respect to $\mathbf{w}$.""",
         marks=3,
     )
-    p.explain(r"The gradient of $\ell_i$ is $-y_i \mathbf{x}_i$ where $y_i f(\mathbf{x}_i) < 1$, and zero beyond that.")
+    p.explain(
+        r"The gradient of a hinge loss is $-y_i \mathbf{x}_i$ where $y_i f(\mathbf{x}_i) < 1$, and zero beyond that."
+    )
     p.answer(active, marks=1, asks="the {items} that contribute to the gradient")
     errors = members(name for name, margin in zip(case.names, margins, strict=True) if margin < 0)
     why = "counted only the misclassified, as the perceptron does"
@@ -152,31 +155,39 @@ def _gradient(case: Case, margins: list[Node], penalty: Node, p: Script) -> None
 @part("linear-classifiers.hinge", CALCULATE, marks=(4, 7), needs=["data", "rule", "hinge"], weight=2.2)
 def objective_value(case: Case, p: Script) -> None:
     penalty = dec(p.data.pick(["0.1", "0.2", "0.4", "0.5"]))
-    margins = [signed(each.y, score) for each, score in zip(case.examples, case.rule_scores, strict=True)]
-    losses = [step(rf"\ell_{{{tex(name)}}}", hinge(quiet(m))) for name, m in zip(case.names, margins, strict=True)]
+    scored = list(zip(case.examples, case.rule_scores, strict=True))
+    margins = [step(f"y f({tex(each.name)})", signed(each.y, score)) for each, score in scored]
+    losses = [quiet(hinge(margin)) for margin in margins]
+    # Most losses are 0, so marks for each would reward a guess.
+    summed = step("H", total(losses), r"\sum_i \max(0,\ 1 - y_i f(\mathbf{x}_i))", domain="positive")
     size = case.rule.norm_squared
-    value = objective(losses, penalty, size)
+    value = objective(summed, case.n, penalty, size)
     p.let(penalty=penalty)
     lead = r"""A soft-margin support vector machine minimises $J$, the mean hinge loss plus
         $\frac{\lambda}{2} \|\mathbf{w}\|^2$. Take $\lambda = @penalty$."""
-    task = "For the rule of thumb, find the hinge loss of each training {item}, and $J$."
+    task = r"""For the rule of thumb, find $y f(\mathbf{x})$ for each training {item}, the total hinge loss $H$, and
+        $J$."""
     if p.marks > 4:
         p.ask(lead)
         p.subpart(task, marks=4)
     else:
         p.ask(f"{lead} {task}")
     scores = case.rule_scores if p.earlier("sides") else list(map(worked, case.rule_scores))
-    rows = [[name, score, quiet(margin)] for name, score, margin in zip(case.names, scores, margins, strict=True)]
-    p.exhibit(table([p.say("{Item}"), maths(r"f(\mathbf{x})"), maths(r"y f(\mathbf{x})")], rows))
-    p.answer(*losses, marks=3, asks=[f"the hinge loss of {name}" for name in case.names])
-    for loss, margin in zip(losses, margins, strict=True):
-        if 0 < margin < 1:
-            p.slip(loss, 0, "charged nothing for a point that is on the right side but inside the margin")
-        p.slip(loss, 1 - margin, "let the loss fall below zero")
+    rows = [list(row) for row in zip(case.names, scores, map(quiet, margins), losses, strict=True)]
+    p.exhibit(table([p.say("{Item}"), maths(r"f(\mathbf{x})"), maths(r"y f(\mathbf{x})"), "Hinge loss"], rows))
+    share = 1 if p.earlier("sides") else 2
+    p.answer(*margins, marks=share, asks=[f"the label times the score, for {name}" for name in case.names], brief=True)
+    p.answer(summed, marks=3 - share, asks="the total hinge loss")
+    p.slip(
+        summed,
+        total(loss for loss, margin in zip(losses, margins, strict=True) if margin < 0),
+        "charged nothing for a point that is on the right side but inside the margin",
+    )
+    p.slip(summed, total(1 - margin for margin in margins), "let the losses fall below zero")
     p.work(size)
     p.answer(value, marks=1, asks="the objective {symbol}")
-    p.slip(value, total(losses) + penalty / 2 * size, "summed the losses, where $J$ takes their mean", convention=True)
-    p.slip(value, total(losses) / case.n + penalty * size, "dropped the half from the penalty")
+    p.slip(value, summed + penalty / 2 * size, "summed the losses, where $J$ takes their mean", convention=True)
+    p.slip(value, summed / case.n + penalty * size, "dropped the half from the penalty")
     if p.marks > 4:
         _gradient(case, margins, penalty, p)
 
@@ -203,18 +214,17 @@ def logistic_step(case: Case, p: Script) -> None:
     p.slip(loss, -ln(other), "used the probability of the wrong label")
     p.slip(loss, -log(truth, 2), "taken logs to base 2", convention=True)
     fact = r"$d\ell / df = -y\, (1 - P(y \mid \mathbf{x}))$"
+    p.subpart(
+        (f"Show that {fact}. Hence" if p.marks > 5 else f"Given that {fact},")
+        + r""" find the gradient of $\ell$ with respect to $(w_1, w_2, b)$, and the values of these parameters after one
+        step of gradient descent with learning rate $\eta = @rate$.""",
+        marks=p.marks - 2,
+    )
     if p.marks > 5:
-        p.subpart(f"Show that {fact}.", marks=2)
         p.derive(algebra.LOG_LOSS_SLOPE)
         p.point(r"Writes the loss as $\ell = \ln(1 + e^{-yf})$, and differentiates it.")
         p.point(r"Recognises $e^{-yf} / (1 + e^{-yf})$ as $1 - P(y \mid \mathbf{x})$.")
         p.point(r"Or: shows that $dP/df = y P (1 - P)$, and multiplies by $d\ell / dP = -1/P$.", marks=2)
-    p.subpart(
-        ("Hence" if p.marks > 5 else f"Given that {fact},")
-        + r""" find the gradient of $\ell$ with respect to $(w_1, w_2, b)$, and their values after one step of gradient
-        descent with learning rate $\eta = @rate$.""",
-        marks=3,
-    )
     p.work(slope)
     p.answer(slopes, marks=2, asks="the gradient, in the order $(w_1, w_2, b)$")
     p.slip(slopes, logistic.gradient(slope, x, bias_added=True).expression, "forgotten that $f$ falls as $b$ rises")

@@ -9,7 +9,7 @@ from math import gcd
 from mlrd_author.authoring import Scenario
 from mlrd_solvers.linear_classifiers.logistic import PowerModel
 from mlrd_solvers.linear_classifiers.separators import Example, Separator, score_step
-from mlrd_solvers.linear_classifiers.svm import Canonical, canonical
+from mlrd_solvers.linear_classifiers.svm import Canonical, canonical, whole_rows
 from mlrd_solvers.matrices import fraction
 from mlrd_solvers.working import Step, name_set
 
@@ -44,8 +44,8 @@ def height(normal: Spot, x: Spot) -> int:
 
 def lattice_scores(separator: Separator) -> dict[Spot, Fraction]:
     """Every spot's score, without working, for choosing examples."""
-    first, second, bias = map(fraction, (*separator.w, separator.b))
-    return {x: first * x[0] + second * x[1] - bias for x in LATTICE}
+    ((first, second, bias),), scale = whole_rows([list(map(fraction, (*separator.w, separator.b)))])
+    return {x: Fraction(first * x[0] + second * x[1] - bias, scale) for x in LATTICE}
 
 
 @dataclass(frozen=True)

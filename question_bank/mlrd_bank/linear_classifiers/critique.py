@@ -166,8 +166,8 @@ def which_matter(case: Case, p: Script) -> None:
     p.ask("{Owner} believes that an SVM changes only when it is shown {item:a} that it misclassifies.")
     p.show(examples_table(p.say("New {item}"), arrivals))
     p.subpart(
-        r"""Compute $y f(\mathbf{x})$ for each, under {svm_named}. Which of them, added alone to the training set, would
-        stop that being the hard-margin solution? Comment on the belief.""",
+        r"""Compute $y f(\mathbf{x})$ for each, under {svm_named}. Each in turn is added, on its own, to the training
+        set. For which is that SVM no longer the hard-margin solution? Comment on the belief.""",
         marks=p.marks - 2,
         svm_named=p.source("machine", "SVM"),
     )
@@ -187,7 +187,7 @@ def which_matter(case: Case, p: Script) -> None:
     more = p.data.integer(8, 60)
     bound = probability(r"\text{error rate}", frac(len(case.supports), num(case.n) + more))
     p.subpart(
-        """The original {n:words} are joined instead by {more} others, none of which becomes a support vector. What
+        """Instead, {more} other {items} are added to the original {n:words}, and none becomes a support vector. What
         bound does the number of support vectors put on the leave-one-out error rate, and why?""",
         marks=2,
         more=more,
@@ -216,9 +216,11 @@ def runaway_weights(case: Case, p: Script) -> None:
     loss = step("L", -logs / 3, r"-\frac{1}{3} \sum_i \ln q'_i", domain="positive")
     p.let(before=before, odds=odds, factor=factor, old=-total(map(ln, before)) / 3)
     p.ask(r"""{Owner} fits a logistic regression to just three {items}, by gradient descent on the mean cross-entropy
-        $L$ (in natural logs). So far it gives their true labels the probabilities {before}.""")
+        $L$ (in natural logs). So far the model gives their true labels the probabilities {before}.""")
     p.subpart(
-        r"Find the three probabilities, in order, and $L$, if $\mathbf{w}$ and $b$ are both multiplied by {factor}.", 3
+        r"""Suppose that $\mathbf{w}$ and $b$ are both multiplied by {factor}. Find the three new probabilities, in
+        order, and the new value of $L$.""",
+        marks=3,
     )
     p.explain(r"""The odds of a true label are $e^{y f}$, at present {odds}. Multiplying $f$ by {factor} raises them to
         that power, which gives the new probabilities $q'_i$. $L$ falls from {old:sf}.""")

@@ -46,10 +46,12 @@ def _rule(examples: Sequence[Example], signs: Spot, normal: Spot, data: Stream) 
     return Separator.of(w, dec(bias))
 
 
-def _logistic(signs: Spot, data: Stream) -> PowerModel:
+def _logistic(examples: Sequence[Example], signs: Spot, data: Stream) -> PowerModel:
+    """Its bias suits the training set, which may be printed beside it."""
     sizes = data.pick([(1, 1), (1, 2), (2, 1), (1, 3), (3, 1), (2, 3), (3, 2)])
     w = (signs[0] * sizes[0], signs[1] * sizes[1])
-    bias = data.pick([level for x in _CENTRAL if (level := height(w, x))])
+    levels = data.shuffled(sorted({height(w, x) for x in _CENTRAL} - {0}))
+    bias = min(levels, key=lambda level: sum(each.y * (height(w, each.x) - level) <= 0 for each in examples))
     return PowerModel(data.pick([2, 2, 3]), Separator.of(w, bias))
 
 
@@ -74,4 +76,4 @@ def draw(brief: Brief[Task]) -> Case:
     examples = tuple(by_spot.values())
     facing = tuple(each for each in examples if (each.x, each.y) in labelled[1:supports])
     rule = _rule(examples, signs, normal, data)
-    return Case(brief.scenario, examples, by_spot[lone], facing, rule, _logistic(signs, data))
+    return Case(brief.scenario, examples, by_spot[lone], facing, rule, _logistic(examples, signs, data))

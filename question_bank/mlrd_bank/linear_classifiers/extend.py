@@ -95,7 +95,13 @@ def kernel_trick(case: Case, p: Script) -> None:
     p.let(offset=offset, x=x, spots=spots, truths=list(map(label_text, labels)))
     p.ask(r"""To allow a curved boundary, {owner} centres both features and uses the kernel
         $K(\mathbf{x}, \mathbf{z}) = (\mathbf{x} \cdot \mathbf{z} + @offset)^2$.""")
-    p.subpart(r"Find a map $\phi$ with $K(\mathbf{x}, \mathbf{z}) = \phi(\mathbf{x}) \cdot \phi(\mathbf{z})$.", marks=2)
+    features = p.data.integer(6, 30)
+    p.subpart(
+        r"Find a map $\phi$ with $K(\mathbf{x}, \mathbf{z}) = \phi(\mathbf{x}) \cdot \phi(\mathbf{z})$."
+        + " What is the least number of components that such a map could have with $d = @d$ features?" * (p.marks > 5),
+        marks=p.marks - 3,
+        d=features,
+    )
     p.derive(algebra.quadratic_kernel(offset))
     p.line(
         r"$\phi(\mathbf{x}) = (x_1^2,\ x_2^2,\ \sqrt{2}\, x_1 x_2,\ @{root:tex} x_1,\ @{root:tex} x_2,\ @offset)$",
@@ -104,10 +110,15 @@ def kernel_trick(case: Case, p: Script) -> None:
     p.point(r"Expands $K$ into terms that are each a function of $\mathbf{x}$ times the same function of $\mathbf{z}$.")
     p.point("Gives all six components, in any order, with the square roots of the coefficients.")
     p.point("Or: states a correct map, and multiplies out its inner product to verify it.", marks=2)
+    if p.marks > 5:
+        size = count("m", choose(features + 2, 2), r"\binom{d + 2}{2}")
+        p.explain("There are $d$ squares, $d(d - 1)/2$ products, $d$ linear terms and a constant.")
+        p.answer(size, marks=1, asks="the number of components")
+        p.slip(size, num(features + 1) ** 2, "counted each product in both orders")
     p.subpart(
         r"""A perceptron with no bias starts from zero, and adds $y\, \phi(\mathbf{x})$ to its weights at each mistake.
-        It errs once each on E at $(@{spots.0})$, F at $(@{spots.1})$ and G at $(@{spots.2})$, whose labels are
-        {truths}. Find the kernel of each with $\mathbf{x} = (@x)$, and hence the score of $\mathbf{x}$.""",
+        Its only mistakes are one each on E at $(@{spots.0})$, F at $(@{spots.1})$ and G at $(@{spots.2})$, whose labels
+        are {truths}. Find the kernel of each with $\mathbf{x} = (@x)$, and hence the score of $\mathbf{x}$.""",
         marks=3,
     )
     p.answer(*values, marks=2, asks=[f"the kernel of {each.name} with the new point" for each in stored])
@@ -117,13 +128,6 @@ def kernel_trick(case: Case, p: Script) -> None:
     p.explain(r"The weights are $\sum_i y_i\, \phi(\mathbf{x}_i)$, so the score needs only inner products.")
     p.answer(score, marks=1, asks="the perceptron's score")
     p.slip(score, total(values), "left out the labels")
-    if p.marks > 5:
-        features = p.data.integer(6, 30)
-        size = count("m", choose(features + 2, 2), r"\binom{d + 2}{2}")
-        p.subpart(r"How many components does $\phi$ need for $d = @d$ features?", marks=1, d=features)
-        p.explain("There are $d$ squares, $d(d - 1)/2$ products, $d$ linear terms and a constant.")
-        p.answer(size, marks=1, asks="the number of components")
-        p.slip(size, num(features + 1) ** 2, "counted each product in both orders")
 
 
 @part("linear-classifiers.logistic", EXTEND, marks=(5, 6), needs=["model"], weight=1.3)
@@ -195,7 +199,7 @@ def multipliers(case: Case, p: Script) -> None:
     p.ask(r"""A hard-margin SVM has $\mathbf{w} = \sum_i \alpha_i y_i \mathbf{x}_i$ and $\sum_i \alpha_i y_i = 0$,
         with both sums over its support vectors.""")
     p.subpart(
-        r"Find the multipliers $\alpha_i$ of the support vectors of {named}, taken alphabetically.",
+        r"Find the multipliers $\alpha_i$ of the support vectors of {named}, in alphabetical order.",
         marks=2,
         named=p.source("machine", "SVM"),
     )
@@ -232,13 +236,13 @@ def multipliers(case: Case, p: Script) -> None:
 )
 def mistake_bound(case: Case, p: Script) -> None:
     svm, middle = case.svm.separator, 5
-    formula = r"R^2 \|\boldsymbol{\theta}^*\|^2"
-    reach = step("R^2", 2 * num(2 * middle) ** 2 + 1)
+    formula = r"\rho^2 \|\boldsymbol{\theta}^*\|^2"
+    reach = step(r"\rho^2", 2 * num(2 * middle) ** 2 + 1)
     bound = step(r"\text{bound}", reach * (svm.norm_squared + svm.b**2), formula, domain="positive")
     p.let(top=2 * middle, middle=middle, named=p.source("machine", "SVM"))
     p.ask(r"""Write $\mathbf{z} = (x_1, x_2, -1)$ and $\boldsymbol{\theta} = (w_1, w_2, b)$. A perceptron starts from
         zero, and adds $y \mathbf{z}$ to $\boldsymbol{\theta}$ whenever
-        $y\, \boldsymbol{\theta} \cdot \mathbf{z} \le 0$. Suppose that every {item} has $\|\mathbf{z}\| \le R$ and
+        $y\, \boldsymbol{\theta} \cdot \mathbf{z} \le 0$. Suppose that every {item} has $\|\mathbf{z}\| \le \rho$ and
         $y\, \boldsymbol{\theta}^* \cdot \mathbf{z} \ge 1$, for one fixed $\boldsymbol{\theta}^*$.""")
     p.subpart(
         r"""By bounding $\boldsymbol{\theta} \cdot \boldsymbol{\theta}^*$ and $\|\boldsymbol{\theta}\|^2$ after $k$
@@ -249,15 +253,16 @@ def mistake_bound(case: Case, p: Script) -> None:
     p.point(r"""Each update adds $y\, \boldsymbol{\theta}^* \cdot \mathbf{z} \ge 1$ to
         $\boldsymbol{\theta} \cdot \boldsymbol{\theta}^*$, which is therefore at least $k$.""")
     p.point(r"""Each adds $2y\, \boldsymbol{\theta} \cdot \mathbf{z} + \|\mathbf{z}\|^2$ to $\|\boldsymbol{\theta}\|^2$.
-        The first term is at most 0, or there would be no update, so $\|\boldsymbol{\theta}\|^2 \le k R^2$.""")
+        The first term is at most 0, or there would be no update, so $\|\boldsymbol{\theta}\|^2 \le
+        k \rho^2$.""")
     p.point(r"""By Cauchy–Schwarz, $k^2 \le \|\boldsymbol{\theta}\|^2 \|\boldsymbol{\theta}^*\|^2 \le
-        k R^2 \|\boldsymbol{\theta}^*\|^2$. Divide by $k$.""")
+        k \rho^2 \|\boldsymbol{\theta}^*\|^2$. Divide by $k$.""")
     p.point(r"""Or, for that last step: the cosine of the angle between the two is at least
-        $\sqrt{k} / (R \|\boldsymbol{\theta}^*\|)$, and cannot exceed 1.""")
+        $\sqrt{k} / (\rho \|\boldsymbol{\theta}^*\|)$, and cannot exceed 1.""")
     shift = "Evaluate it again with {middle} subtracted from both features, and $b$ changed to keep every score."
     p.subpart(
-        r"""Evaluate $@{formula:tex}$ for {named}, with the least $R$ that allows both features to range from 0 to
-        {top}. """
+        r"""Evaluate $@{formula:tex}$ for {named}, with the least $\rho$ that allows both features to range from 0
+        to {top}. """
         + shift * (p.marks > 5),
         formula=formula,
         marks=p.marks - 3,
@@ -268,9 +273,9 @@ def mistake_bound(case: Case, p: Script) -> None:
     p.slip(bound, reach * svm.norm_squared, r"left $b$ out of $\boldsymbol{\theta}^*$")
     if p.marks > 5:
         bias = step("b'", svm.b - middle * total(svm.w), rf"b - {middle}(w_1 + w_2)")
-        near = step("R'^2", 2 * num(middle) ** 2 + 1)
+        near = step(r"\rho'^2", 2 * num(middle) ** 2 + 1)
         centred = step(r"\text{new bound}", near * (svm.norm_squared + bias**2), domain="positive")
-        p.explain(r"Moving the origin keeps $\mathbf{w}$ and every score, but changes the bias and $R$.")
+        p.explain(r"Moving the origin keeps $\mathbf{w}$ and every score, but changes the bias and $\rho$.")
         p.work(bias, near)
         p.answer(centred, marks=2, asks="the bound once the features are shifted")
         p.slip(centred, near * (svm.norm_squared + svm.b**2), "kept the old bias, which moves the boundary")

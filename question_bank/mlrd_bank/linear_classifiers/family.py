@@ -9,7 +9,8 @@ from .draw import draw
 
 def stem(case: Case, p: Script) -> None:
     p.ask(r"""{story} {Owner} classifies each {item} as *{positive}* ($y = +1$) or *{negative}* ($y = -1$) from $x_1$,
-        {first}, and $x_2$, {second}, by the sign of a score $f(\mathbf{x}) = \mathbf{w} \cdot \mathbf{x} - b$.""")
+        {first}, and $x_2$, {second}. The prediction is the sign of a score
+        $f(\mathbf{x}) = \mathbf{w} \cdot \mathbf{x} - b$.""")
 
 
 FAMILY = Family(

@@ -62,17 +62,16 @@ def hinge_defined(case: Case, p: Script) -> None:
     scores = [dec(Fraction(size * label, 10)) for size, label in zip(tenths, labels, strict=True)]
     margins = [signed(label, score) for label, score in zip(labels, scores, strict=True)]
     losses = [step(rf"\ell_{i}", hinge(quiet(margin))) for i, margin in enumerate(margins, 1)]
-    p.subpart("Define the *hinge loss*. Why is it minimised in training, in place of the number of errors?", marks=2)
+    p.ask(
+        """Define the *hinge loss*, and explain why training minimises it instead of the number of errors. Three {items}
+        that are {truths} get the scores {scores} respectively. Give the hinge loss of each.""",
+        truths=[case.scenario.called(label) for label in labels],
+        scores=scores,
+    )
     p.point(r"It is $\ell = \max(0,\ 1 - y f(\mathbf{x}))$.")
     p.point("The number of errors is flat almost everywhere, so it has no gradient to follow.")
     p.point(r"The hinge loss is convex in $\mathbf{w}$ and $b$, and is at least 1 for each error.")
     p.point("It also charges for {item:a} that is right but close to the boundary, which encourages a margin.")
-    p.subpart(
-        "Three {items}, which are in turn {truths}, get the scores {scores}. Give the hinge loss of each.",
-        marks=p.marks - 2,
-        truths=[case.scenario.called(label) for label in labels],
-        scores=scores,
-    )
     p.explain(r"Their values of $y f(\mathbf{x})$ are {margins}.", margins=margins)
     p.answer(
         *losses,
@@ -96,7 +95,7 @@ def probability_and_odds(case: Case, p: Script) -> None:
     )
     p.let(x=x, j=axis + 1)
     p.ask(r"""Find the probability $p$ that {item:a} at $\mathbf{x} = (@x)$ is {positive}. By what factor are the odds
-        $p / (1 - p)$ multiplied when $x_@j$ rises by 1? Why is this model called a *linear* classifier?""")
+        $p / (1 - p)$ multiplied when $x_@j$ is increased by 1? Why is this model called a *linear* classifier?""")
     p.work(odds)
     p.answer(chance, marks=1, asks="the probability that it is {positive}")
     p.slip(chance, 1 / (1 + odds), "lost the sign of the exponent, which gives the other class's probability")

@@ -170,20 +170,27 @@ def _whole(values: Sequence[Fraction]) -> list[Fraction | int]:
     return [int(value) if value.denominator == 1 else value for value in values]
 
 
-def _list_updates(data: Training, run: perceptron.Run, states: Sequence[Sequence[Fraction]], p: Script) -> None:
+def _list_updates(
+    data: Training, run: perceptron.Run, states: Sequence[Sequence[Fraction]], p: Script
+) -> list[Results]:
+    """Tabulate the updates, and return those in the table as steps."""
     size = len(data.points[0])
     state_head = [*(maths(f"w_{j + 1}") for j in range(size)), maths("b")] * (size <= _TABLE_FEATURES)
     numbers = list(range(len(states)))
     if len(numbers) > _TABLE_ROWS:
         p.explain("The first and the last {half} of the {made} updates:", half=_TABLE_ROWS // 2, made=len(states))
         numbers = numbers[: _TABLE_ROWS // 2] + numbers[-_TABLE_ROWS // 2 :]
-    rows = []
+    rows, listed = [], []
     for k in numbers:
         update = run.updates[k]
-        values = _printed(data, [update.margin, *states[k][: len(state_head)]])
-        rows.append([k + 1, update.sweep, update.index + 1, *values])
+        margin, *state = _printed(data, [update.margin, *states[k]])
+        rows.append([k + 1, update.sweep, update.index + 1, margin, *state[: len(state_head)]])
+        before = step(rf"y f(\mathbf{{x}}_{{{update.index + 1}}}) \text{{ before update {k + 1}}}", margin)
+        after = vector(rf"(\mathbf{{w}}, b) \text{{ after update {k + 1}}}", state)
+        listed.append({"update": k, "point": update.index, "margin": before, "state": after})
     head = ["Update", "Scan", "Point", maths(r"y f(\mathbf{x})"), *state_head]
     p.exhibit(table(head, rows, align="r" * len(head), rules=[_TABLE_ROWS // 2] * (len(rows) < len(states))))
+    return list(listed)
 
 
 @method(
@@ -210,8 +217,7 @@ def train_perceptron(data: Training, p: Script) -> Results:
     first = [*start[:-1], data.bias_sign * start[-1]]
     run = perceptron.train(data.points, labels, first, rate, data.epochs, restart=data.scan == "restart")
     states = [[*update.state[:-1], data.bias_sign * update.state[-1]] for update in run.updates]
-    if states:
-        _list_updates(data, run, states, p)
+    listed = _list_updates(data, run, states, p) if states else []
     *w, b = run.updates[-1].state if states else first
     if run.converged:
         p.explain("Scan {sweeps} makes no update, so the perceptron has converged.", sweeps=run.sweeps)
@@ -232,6 +238,7 @@ def train_perceptron(data: Training, p: Script) -> Results:
         "b": _whole([data.bias_sign * b])[0],
         "converged": run.converged,
         "scans": run.sweeps,
+        "listed_updates": listed,
     }
 
 

@@ -36,7 +36,8 @@ def trace(examples: Sequence[Example], start: Sequence[int]) -> list[Visit]:
         mistake = decide(margin, "<=", 0)
         options = zip(corrected(state, example), state, strict=True)
         entries = (switch(mistake, {"yes": new, "no": old}) for new, old in options)
-        visits.append(Visit(margin, mistake, state, vector(f"(w_1, w_2, b)_{{{tex(example.name)}}}", entries)))
+        after = vector(rf"(w_1, w_2, b) \text{{ after }} {tex(example.name)}", entries)
+        visits.append(Visit(margin, mistake, state, after))
         state = components(visits[-1].after)
     return visits
 

@@ -54,10 +54,10 @@ def hinge(margin: Operand) -> Node:
     return maximum([0, 1 - num(margin)])
 
 
-def objective(losses: Sequence[Node], penalty: Node, norm_squared: Node) -> Step:
+def objective(total_loss: Node, n: int, penalty: Node, norm_squared: Node) -> Step:
     """The mean hinge loss plus (λ/2)‖w‖²."""
-    value = total(losses) / len(losses) + penalty / 2 * norm_squared
-    return step("J", value, rf"\frac{{1}}{{n}} \sum_i \ell_i + \frac{{\lambda}}{{2}} \|{W}\|^2", domain="positive")
+    value = total_loss / n + penalty / 2 * norm_squared
+    return step("J", value, rf"\frac{{H}}{{n}} + \frac{{\lambda}}{{2}} \|{W}\|^2", domain="positive")
 
 
 def objective_gradient(separator: Separator, examples: Sequence[Example], active: Node, penalty: Node) -> Step:
