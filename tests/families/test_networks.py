@@ -155,7 +155,9 @@ def test_any_small_graph_is_arranged_cleanly_and_repeatably(known):
 
 
 def drills(skill, part, count=4):
-    drawn = (draw(Order(catalogue.topic("networks"), seed, "standard", f"networks.{skill}")) for seed in range(200))
+    topic = catalogue.topic("networks")
+    stage = next(spec.stage for spec in topic.family.parts if spec.name == part)
+    drawn = (draw(Order(topic, seed, "standard", f"networks.{skill}", stage=stage)) for seed in range(200))
     matching = ((question, d.draft.case) for question, d in drawn if d.draft.plan.slots[0].spec.name == part)
     found = list(itertools.islice(matching, count))
     assert len(found) == count

@@ -121,7 +121,7 @@ def newman_girvan(case: Case, p: Script) -> None:
 
 
 @part(
-    "networks.newman-girvan", CRITIQUE, marks=(4, 5), needs=["graph"], gives=["split"], excludes=["arrows"], weight=1.5
+    "networks.newman-girvan", CRITIQUE, marks=(4, 5), needs=["graph"], gives=["split"], excludes=["arrows"], weight=0.6
 )
 def stale_scores(case: Case, p: Script) -> None:
     graph, values = case.graph, case.scores.edges
