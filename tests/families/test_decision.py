@@ -103,7 +103,9 @@ def test_every_line_of_each_derivation_follows_from_the_joint_distribution():
 
 def drills(skill, part):
     orders = product(range(150), ("easy", "standard", "hard"))
-    drafts = (draw(Order(catalogue.topic("decision"), *order, f"decision.{skill}"))[1].draft for order in orders)
+    topic = catalogue.topic("decision")
+    stage = next(spec.stage for spec in topic.family.parts if spec.name == part)
+    drafts = (draw(Order(topic, *order, f"decision.{skill}", stage=stage))[1].draft for order in orders)
     found = list(islice((draft for draft in drafts if draft.plan.slots[0].spec.name == part), 6))
     assert found
     return found
@@ -157,6 +159,14 @@ def test_the_rule_for_an_unknown_prior_is_minimax():
         bounds = [(0, 1)] * len(negative) + [(0, None)]
         oracle = linprog([0] * len(negative) + [1], worst_cases, [0, -miss], bounds=bounds)
         assert float(draft.answers[-1]) == pytest.approx(oracle.fun)
+        assert all(100 % rate.q == 0 for rate in draft.answers[0].result)
+
+
+def test_a_printed_curve_never_ranks_the_readings_for_a_part_that_asks_for_their_ratios():
+    plans = [draw(Order(catalogue.topic("decision"), seed))[1].draft.plan for seed in range(60)]
+    ranked = [plan for plan in plans if any(each.name == "curve" for slot in plan.slots for each in slot.givens)]
+    assert ranked
+    assert all(plan.names.isdisjoint({"likelihood_ratios", "threshold_rule"}) for plan in ranked)
 
 
 def test_the_larger_area_has_the_greater_risk_and_may_be_either_make():

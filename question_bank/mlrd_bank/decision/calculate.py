@@ -25,6 +25,7 @@ from mlrd_solvers.working import (
 from . import figures, workings
 from .case import Case
 from .draw import per_cent
+from .givens import CURVE_READERS
 
 
 @part(
@@ -69,12 +70,14 @@ def least_risk(case: Case, p: Script) -> None:
     marks=(6, 7),
     needs=["likelihoods", "prior", "losses"],
     gives=["threshold"],
+    excludes=CURVE_READERS,
     weight=2,
 )
 def threshold_rule(case: Case, p: Script) -> None:
     p.subpart(
-        r"""Show that the rule of least risk flags {item:a} when $P(x \mid y = 1) / P(x \mid y = 0)$ exceeds a threshold
-        $\tau$, and express $\tau$ in terms of $\pi$ and the losses.""",
+        r"""Show that the rule of least risk flags {item:a} when the likelihood ratio
+        $P(x \mid y = 1) / P(x \mid y = 0)$ exceeds a threshold $\tau$, and express $\tau$ in terms of $\pi$ and the
+        losses.""",
         marks=3,
     )
     p.explain(r"""Write $r(a \mid x)$ for the expected loss of action $a$. Passing costs $l(1, 0)\, P(1 \mid x)$ and
@@ -151,8 +154,8 @@ def scored_items(case: Case, p: Script) -> None:
     p.ask("A new {gadgets.0} gives these scores to {size:words} {items} whose true class is known.")
     columns = p.data.shuffled(list(zip(scores, map(int, truth), strict=True)))
     p.show(table([], [["Score", *(s for s, _ in columns)], [maths("y"), *(y for _, y in columns)]]))
-    p.ask("""Find the TPR and FPR of flagging scores of {least} or more. Draw the ROC curve that is traced as this
-        threshold varies, with straight lines between its points, and find the area under it.""")
+    p.ask("""Find the TPR and FPR of the rule that flags any score of {least} or more. Draw the ROC curve that is
+        traced as this threshold varies, with straight lines between its points, and find the area under it.""")
     p.answer(tpr, fpr, marks=2, asks=["the true positive rate of the scores", "the false positive rate of the scores"])
     strict = roc.rates_at(cuts[place - 1], cuts[-1])
     p.slip(tpr, strict.tpr, "passed a score that equals the threshold")
@@ -241,7 +244,15 @@ def _cap(case: Case, p: Script) -> tuple[int, int]:
     return p.data.pick(options)
 
 
-@part("decision.neyman-pearson", CALCULATE, marks=(3, 4, 6), needs=["curve"], gives=["cap"], weight=10)
+@part(
+    "decision.neyman-pearson",
+    CALCULATE,
+    marks=(3, 4, 6),
+    needs=["curve"],
+    gives=["cap"],
+    excludes=["scored_items"],
+    weight=10,
+)
 def capped(case: Case, p: Script) -> None:
     k, percent = _cap(case, p)
     cap, low, high = per_cent(percent), case.curve[k], case.curve[k + 1]
@@ -251,12 +262,13 @@ def capped(case: Case, p: Script) -> None:
     why = p.say("Why can no other rule that uses the reading do better?" if p.marks == 6 else "")
     p.ask(
         """{Cap}, so suppose that the FPR may be at most {limit}. The rule with the greatest TPR under this cap flags
-        one reading at random, with probability $q$. Use {curve} to find that reading, $q$ and the TPR. {why}""",
+        one of the readings only sometimes, with probability $q$. Use {curve} to find that reading, $q$
+        and the TPR. {why}""",
         why=why,
     )
     p.explain("""Always flagging *{always}* gives an FPR of {low.fpr}. Adding the next reading would give {high.fpr},
         which breaks the cap, so it is flagged just often enough to reach {limit}.""")
-    p.answer(edge, marks=1, asks="the reading that is flagged at random")
+    p.answer(edge, marks=1, asks="the reading that is flagged only sometimes")
     p.answer(share, marks=1 + (p.marks > 3), asks="the probability of flagging that reading")
     p.slip(share, (high.fpr - cap) / (high.fpr - low.fpr), "found the probability of passing it")
     p.slip(share, cap / (high.fpr - low.fpr), "ignored the FPR that is already spent")

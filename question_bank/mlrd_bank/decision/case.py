@@ -50,7 +50,7 @@ class Trial:
 class Case:
     """`ranked` has the readings by falling likelihood ratio, and `listed` has them as they are printed.
 
-    `level` is 0, 1 or 2, from easy to hard.
+    `level` is 0, 1 or 2, from easy to hard. `printed` names the descriptions of the reading that the question uses.
     """
 
     scenario: Screening
@@ -61,6 +61,7 @@ class Case:
     if_negative: dict[str, Node]
     stakes: Stakes
     trial: Trial
+    printed: tuple[str, ...]
 
     @cached_property
     def ratios(self) -> dict[str, Step]:

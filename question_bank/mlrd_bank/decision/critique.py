@@ -4,6 +4,7 @@ from fractions import Fraction
 from itertools import product
 
 from mlrd_author.authoring import CRITIQUE, Script, part, require
+from mlrd_author.family import Rejected
 from mlrd_author.figures.plot import Line, Points, Series
 from mlrd_solvers.decision import bayes, roc
 from mlrd_solvers.decision.roc import ALWAYS, NEVER, Rates
@@ -13,7 +14,7 @@ from mlrd_solvers.working import ceil, contains, count, ln, num, probability, qu
 
 from . import figures, workings
 from .case import FLAGGED, Case
-from .draw import clear_of, per_cent
+from .draw import per_cent
 
 
 @part("decision.rates", CRITIQUE, marks=(4, 5), needs=["rates", "prior"])
@@ -46,9 +47,7 @@ def base_rate(case: Case, p: Script) -> None:
 def fewest_errors(case: Case, p: Script) -> None:
     stakes = case.stakes
     odds = step(r"\frac{1 - \pi}{\pi}", quiet(1 - stakes.prior) / stakes.prior)
-    require(clear_of(fraction(odds), list(map(fraction, case.ratios.values()))), "no reading near even odds")
     flagged = bayes.above(FLAGGED, case.ratios, odds)
-    require(flagged.result and flagged.result != case.flagged.result, "a most accurate rule with more than least risk")
     point = Rates(
         *(
             quiet(total(when(contains(flagged, x), YES, row[x]) for x in case.listed))
@@ -89,10 +88,12 @@ def _rivals(case: Case, p: Script) -> list[Rates]:
         for f, t in product(range(1, 13), range(7, 20))
         if 6 <= t - f <= 14
     ]
-    f, t, height, gain = p.data.pick([entry for entry in rated if entry[3] > 0] or rated)
-    cheaper = [(g, u) for g, u, lower, more in rated if lower < height and more >= gain + max(rise, run) / 2]
-    require(gain > 0 and cheaper, "crossing curves whose areas and risks disagree")
-    return [Rates(per_cent(5 * x), per_cent(5 * y)) for x, y in p.data.shuffled([(f, t), p.data.pick(cheaper)])]
+    useful = [entry for entry in rated if entry[3] > 0]
+    for f, t, height, gain in p.data.shuffled(useful):
+        if cheaper := [(g, u) for g, u, lower, more in useful if lower < height and more >= gain + max(rise, run) / 2]:
+            rivals = p.data.shuffled([(f, t), p.data.pick(cheaper)])
+            return [Rates(per_cent(5 * x), per_cent(5 * y)) for x, y in rivals]
+    raise Rejected("crossing curves whose areas and risks disagree")
 
 
 @part("decision.roc", CRITIQUE, marks=6, needs=["prior", "losses"], weight=0.8)
@@ -138,6 +139,8 @@ def doubtful_loss(case: Case, p: Script) -> None:
     p.let(last=edge[0], first=edge[1], low=low, high=high)
     p.ask("""The loss for a miss is only a guess. With all else fixed, between what values of $l(1, 0)$ does the rule of
         least risk flag the same readings as now? Discuss how far the rule can be trusted.""")
+    if not p.earlier("threshold"):
+        p.work(case.threshold)
     p.explain(r"""The rule stands while its threshold, now {threshold}, lies between the likelihood ratios of the last
         reading flagged and the first passed:""")
     p.work(*(case.ratios[x] for x in edge))
@@ -169,7 +172,7 @@ def no_alarms_yet(case: Case, p: Script) -> None:
         {negative} {items} until it flagged none of them, and claims that it qualifies.""")
     p.subpart(
         r"""If its FPR were exactly $\alpha$, what would be the chance of no flag on {size} independent {negative}
-        {items}? What is the least number of them that brings this chance below {doubt}?""",
+        {items}? What is the smallest trial for which this chance is below {doubt}?""",
         marks=3,
     )
     p.answer(lucky, marks=1, asks="the chance of no false alarm")

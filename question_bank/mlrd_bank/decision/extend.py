@@ -121,11 +121,9 @@ def new_prior(case: Case, p: Script) -> None:
 def unknown_prior(case: Case, p: Script) -> None:
     alarm, miss = case.stakes.alarm, case.stakes.miss
     gaps = [quiet(miss * (1 - tpr) - alarm * fpr) for fpr, tpr in case.curve]
-    require(all(gap.result for gap in gaps), "a crossing between two corners")
     k = sum(gap > 0 for gap in gaps) - 1
     share = probability(r"\theta", gaps[k] / (gaps[k] + quiet(-gaps[k + 1])))
     point = vector(rf"({FPR}, {TPR})", roc.between(case.curve[k], case.curve[k + 1], share))
-    require(all(entry.q <= 60 for entry in point.result), "a crossing at short fractions")
     risk = step("R", alarm * components(point)[0], rf"l(0, 1)\, {FPR}", domain="positive")
     p.ask(
         r"{Owner} fears that the prior $\pi = P(y = 1)$ may change, and wants a rule whose risk does not depend on it."
@@ -156,7 +154,7 @@ def unknown_prior(case: Case, p: Script) -> None:
     p.slip(risk, 2 * risk.expression, "added the two classes' expected losses without weighting them")
     if p.marks == 6:
         p.let(x=case.ranked[k], share=share)
-        p.point("Flag *{x}* at random with probability {share}, and always flag any reading that comes before it.")
+        p.point("Flag *{x}* with probability {share}, and always flag any reading with a higher likelihood ratio.")
         p.point("For each {item}, choose at random between the rules at the segment's ends, so that their rates mix.")
         p.point(
             "Flag a fixed share, {share}, of the {items} that give *{x}*, picked in a way unrelated to their class."

@@ -5,10 +5,13 @@ from mlrd_author.authoring import Script, given, table
 from .case import Case
 from .figures import curve_plot
 
+# These parts may print the curve, whose table ranks the readings by likelihood ratio.
+CURVE_READERS = ("best_corner", "capped", "unknown_prior")
+
 
 @given("likelihoods")
 def likelihoods_given(case: Case, p: Script) -> None:
-    p.ask("The *reading* $x$ is {observation}. A study gives these likelihoods.")
+    p.ask("A study gives these likelihoods for the reading.")
     rows = [
         [p.say(r"$P(x \mid y = @y)$", y=y), *(row[x] for x in case.listed)]
         for y, row in ((1, case.if_positive), (0, case.if_negative))
@@ -36,15 +39,19 @@ def rates_given(case: Case, p: Script) -> None:
 
 @given("threshold", needs=["likelihoods", "prior", "losses"])
 def threshold_given(case: Case, p: Script) -> None:
-    p.ask(r"The rule of least risk flags when $P(x \mid y = 1) / P(x \mid y = 0) > @{threshold.formula:tex}$.")
+    # Its formula or its value would answer earlier parts.
+    p.ask(r"""The rule of least risk flags when the likelihood ratio $P(x \mid y = 1) / P(x \mid y = 0)$ exceeds a
+        threshold, which depends on the prior and the losses.""")
 
 
 @given("curve")
 def curve_given(case: Case, p: Script) -> None:
-    p.ask("Rules based on the *reading*, which is {observation}, have this ROC curve.")
+    p.ask("The ROC curve of the best rules based on the reading joins $(0, 0)$ to these points in turn.")
     rows = [
         [p.say("*{x}* only" if x == case.ranked[0] else "and *{x}*", x=x), *point]
         for x, point in zip(case.ranked, case.curve[1:], strict=True)
     ]
-    p.show(table(["Readings flagged", "FPR", "TPR"], rows), curve_plot(case.curve, size=32))
+    # Two tables and a plot seldom fit on the page.
+    plots = [] if "likelihoods" in case.printed else [curve_plot(case.curve, size=32)]
+    p.show(table(["Readings flagged", "FPR", "TPR"], rows), *plots)
     p.supply(*case.corners)

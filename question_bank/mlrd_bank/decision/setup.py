@@ -6,11 +6,12 @@ from mlrd_solvers.working import argmax, argmin, choice, frac, probability, step
 
 from . import workings
 from .case import Case
+from .givens import CURVE_READERS
 
 _RATES = ("TPR", "FPR", "TNR", "FNR")
 
 
-@part("decision.rates", SETUP, marks=(3, 4), gives=["rates"], weight=2)
+@part("decision.rates", SETUP, marks=(3, 4), gives=["rates"], excludes=CURVE_READERS, weight=2)
 def trial_rates(case: Case, p: Script) -> None:
     t, (fpr, tpr) = case.trial, case.old_steps
     tnr = probability(r"\mathrm{TNR}", 1 - fpr, r"1 - \mathrm{FPR}")
@@ -38,7 +39,7 @@ def trial_rates(case: Case, p: Script) -> None:
     p.slip(named, other, "swapped the two types of error")
 
 
-@part("decision.likelihood-ratio", SETUP, marks=3, needs=["likelihoods"])
+@part("decision.likelihood-ratio", SETUP, marks=3, needs=["likelihoods"], excludes=CURVE_READERS)
 def likelihood_ratios(case: Case, p: Script) -> None:
     p.ask(r"""Find the likelihood ratio $\Lambda(x) = P(x \mid y = 1) / P(x \mid y = 0)$ of each reading. What does a
         ratio tell {owner}?""")
@@ -59,8 +60,8 @@ def one_posterior(case: Case, p: Script) -> None:
     x = p.shape.pick(case.ranked[:-1])
     evidence, belief = case.posteriors[x]
     p.ask(
-        """Find the probability that {item:a} gives the reading *{x}*, and the probability that one which does is
-        {positive}.""",
+        """Find the probability that {item:a} gives the reading *{x}*. Given this reading, what is the probability that
+        it is {positive}?""",
         x=x,
     )
     p.answer(evidence, marks=1, asks="the probability of the reading")
