@@ -184,7 +184,8 @@ def test_a_large_table_matches_scikit_learn():
 
 def drills(skill, part, seeds=range(24)):
     topic = catalogue.topics()["discriminants"]
-    drafts = [draw(Order(topic, seed, skill=f"discriminants.{skill}"))[1].draft for seed in seeds]
+    stage = next(spec.stage for spec in topic.family.parts if spec.name == part)
+    drafts = [draw(Order(topic, seed, skill=f"discriminants.{skill}", stage=stage))[1].draft for seed in seeds]
     found = [draft for draft in drafts if draft.plan.slots[0].spec.name == part]
     assert found
     return [(draft.case, draft.answers) for draft in found]
@@ -210,3 +211,10 @@ def test_the_trials_scatter_really_is_singular():
     for _, answers in drills("fisher", "singular_scatter"):
         a, b, c = (answer.result for answer in answers[:3])
         assert a * c == b * b != 0
+        assert all(weight.q in (1, 2, 4, 5, 10) for weight in answers[3].result)
+
+
+def test_fishers_direction_is_clearly_better_than_the_line_of_the_means():
+    for case, (plain, best) in drills("fisher", "line_of_means"):
+        assert float(best) / float(plain) == pytest.approx(case.layout.fisher_gain)
+        assert float(best) > 1.1 * float(plain)

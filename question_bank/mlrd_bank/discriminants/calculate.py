@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mlrd_author.authoring import CALCULATE, Script, part, require
+from mlrd_author.authoring import CALCULATE, Script, part
 from mlrd_solvers.discriminants.rules import Distance, distance, score
 from mlrd_solvers.discriminants.symmetric import Symmetric
 from mlrd_solvers.working import Node, Step, argmax, choice, components, ln, num, probability, sigmoid, step
@@ -22,14 +22,16 @@ def lda_rule(case: Case, p: Script) -> None:
     rule = case.lda
     evidence = rule.evidence(case.query)
     g = step(r"g(\mathbf{x})", evidence + case.prior_term)
-    require(evidence.result != 0 and abs(g) < 5, "a point whose class is in some doubt")
     p.ask(
-        r"""Linear discriminant analysis (LDA) gives both classes the covariance $@{pooled_form:tex}$. The log-odds
-        of $B$ against $A$ are then $@{form:tex}$, where $\mathbf{w} = \Sigma^{-1}(\boldsymbol{\mu}_B -
-        \boldsymbol{\mu}_A)$ and $\mathbf{m}$ lies midway between the means. Find $\Sigma$ and $\mathbf{w}$. For a
-        new {item} at $\mathbf{x} = (@query)$, find {wanted}.""",
-        pooled_form=POOLED,
-        form=LOG_ODDS,
+        r"""Linear discriminant analysis (LDA) gives both classes the covariance $@{form:tex}$. The log-odds of $B$
+        against $A$ are then""",
+        form=POOLED,
+    )
+    p.display("$@{form:tex}$,", form=LOG_ODDS)
+    p.ask(
+        r"""where $\mathbf{w} = \Sigma^{-1}(\boldsymbol{\mu}_B - \boldsymbol{\mu}_A)$ and $\mathbf{m}$ lies midway
+        between the means. Find $\Sigma$ and $\mathbf{w}$. For a new {item} at $\mathbf{x} = (@query)$, find
+        {wanted}.""",
         wanted=p.say(r"$g(\mathbf{x})$" + r", $P(B \mid \mathbf{x})$" * (p.marks == 7) + " and its class"),
     )
     p.answer(*case.pooled.steps, marks=1, asks="the entry {symbol} of the shared covariance")
@@ -49,9 +51,7 @@ def lda_rule(case: Case, p: Script) -> None:
 
 
 def _distances(case: Case, covariances: Sequence[Symmetric]) -> list[Distance]:
-    found = [distance(k, case.query, case.means[index], covariances[index]) for index, k in enumerate(LABELS)]
-    require(all(each.squared < 15 for each in found), "a point that either class could have produced")
-    return found
+    return [distance(k, case.query, case.means[index], covariances[index]) for index, k in enumerate(LABELS)]
 
 
 def _answer_scores(case: Case, p: Script, dets: Sequence[Step], found: Sequence[Distance], marks: int) -> None:
@@ -66,17 +66,17 @@ def _answer_scores(case: Case, p: Script, dets: Sequence[Step], found: Sequence[
 
 
 _SCORE = r"""$\delta_k = \ln \pi_k - \frac{1}{2} \ln \det \Sigma_k - \frac{1}{2} D_k^2$, where
-    $D_k^2 = (\mathbf{x} - \boldsymbol{\mu}_k)^\top \Sigma_k^{-1} (\mathbf{x} - \boldsymbol{\mu}_k)$"""
+    $D_k^2 = (\mathbf{x} - \boldsymbol{\mu}_k)^\top \Sigma_k^{-1} (\mathbf{x} - \boldsymbol{\mu}_k)$."""
 
 
 @part("discriminants.qda", CALCULATE, marks=(6, 8), needs=_MODEL, gives=["scores"], weight=1.4)
 def qda_scores(case: Case, p: Script) -> None:
     found, dets = _distances(case, case.covariances), [each.det for each in case.covariances]
-    p.ask(
-        r"""Quadratic discriminant analysis (QDA) scores class $k$ by {score}. For a new {item} at
-        $\mathbf{x} = (@query)$, find $\det \Sigma_k$, $D_k^2$ and $\delta_k$ for each class, and classify it.""",
-        score=p.say(_SCORE),
-    )
+    p.ask("Quadratic discriminant analysis (QDA) gives class $k$ the score")
+    p.display(_SCORE)
+    p.ask(r"""For a new {item} at $\mathbf{x} = (@query)$, find $\det \Sigma_k$, $D_k^2$ and $\delta_k$ for each class,
+        and classify it.""")
+    p.explain(r"Write $\mathbf{r}_k$ for $\mathbf{x} - \boldsymbol{\mu}_k$. The higher score wins.")
     p.answer(*dets, marks=1, asks="the determinant {symbol}")
     for covariance, each in zip(case.covariances, found, strict=True):
         inversion(p, covariance)
@@ -95,12 +95,10 @@ def naive_scores(case: Case, p: Script) -> None:
     diagonals = [each.diagonal(f"V_{k}") for k, each in zip(LABELS, case.covariances, strict=True)]
     found = _distances(case, diagonals)
     dets = [step(rf"\det {each.symbol}", each.steps[0] * each.steps[2]) for each in diagonals]
-    p.ask(
-        r"""A Gaussian classifier scores class $k$ by {score}. Change each $\Sigma_k$ as the Naive Bayes assumption
-        requires. Then, for a new {item} at $\mathbf{x} = (@query)$, find $D_k^2$ and $\delta_k$ for each class, and
-        classify it.""",
-        score=p.say(_SCORE),
-    )
+    p.ask("A Gaussian classifier gives class $k$ the score")
+    p.display(_SCORE)
+    p.ask(r"""Change each $\Sigma_k$ as the Naive Bayes assumption requires. Then, for a new {item} at
+        $\mathbf{x} = (@query)$, find $D_k^2$ and $\delta_k$ for each class, and classify it.""")
     p.explain("The features are taken to be independent given the class, so the off-diagonal entries become 0:")
     p.line("{a} and {b}", a=stated(diagonals[0]), b=stated(diagonals[1]))
     p.work(*(each.offset for each in found))
@@ -165,8 +163,8 @@ def two_thresholds(case: Case, p: Script) -> None:
     p.let(a=models["A"], b=models["B"], narrow=narrow, wide=wide, ratio=ratio, own=own, other=other)
     p.ask(r"""Suppose that only a third feature is used: $z$, {extra}. It is Gaussian, with mean {a.0} and standard
         deviation {a.1} in class $A$, and mean {b.0} and standard deviation {b.1} in class $B$. Find the two values
-        $z_1 < z_2$ at which the classes are equally probable, and the class that is chosen between them. Why are
-        there two?""")
+        $z_1 < z_2$ at which the classes are equally probable, and explain why there are two. Which class is chosen
+        when $z_1 < z < z_2$?""")
     p.explain(r"""The classes are equally probable where $\frac{\pi_k}{\sigma_k} \exp(-(z - \mu_k)^2 / 2\sigma_k^2)$ is
         the same for both. Here $\pi_A / \sigma_A = \pi_B / \sigma_B$, so the exponents must be equal:
         $@ratio (z - @own) = \pm (z - @other)$.""")
@@ -174,7 +172,7 @@ def two_thresholds(case: Case, p: Script) -> None:
     for end, wrong in zip(ends, _equally_far(own, other, ratio**2), strict=True):
         p.slip(end, wrong, "divided the distances by the variances, where the standard deviations are needed")
     p.explain("The interval holds the mean of the narrower class.")
-    p.answer(choice(r"\text{class}", narrow, LABELS), marks=1, asks="the class chosen between the two values")
+    p.answer(choice(r"\text{class}", narrow, LABELS), marks=1, asks="the class chosen when $z_1 < z < z_2$")
     p.point("The variances differ, so the terms in $z^2$ do not cancel, and the log-odds are quadratic in $z$.")
     p.point("The density of the wider class, $@{wide:tex}$, falls off more slowly, so it wins in *both* tails.")
     p.point("With a shared variance the log-odds would be linear, and there would be one threshold.")

@@ -10,7 +10,8 @@ from mlrd_solvers.discriminants.rules import Linear, linear
 from mlrd_solvers.discriminants.symmetric import Symmetric
 from mlrd_solvers.working import Node, Step, ln
 
-Point = tuple[int, int]
+from .layout import Layout, Point
+
 LABELS = ("A", "B")
 
 
@@ -38,20 +39,20 @@ class Case:
     """Two classes of equal size, with whole means and covariances.
 
     `odds` is B's prior over A's. `nearby` lists unused points between the classes, in random order.
+    `query` is the one to classify, and `disputed` is a point whose class independence changes, if one is wanted.
     """
 
     scenario: Sorting
     points: tuple[tuple[Point, ...], ...]
     odds: Fraction
     nearby: tuple[Point, ...]
+    query: Point
+    disputed: Point | None
+    layout: Layout
 
     @property
     def n(self) -> int:
         return len(self.points[0])
-
-    @property
-    def query(self) -> Point:
-        return self.nearby[0]
 
     @property
     def priors(self) -> tuple[Fraction, Fraction]:

@@ -1,29 +1,16 @@
 """Where the models' assumptions fail, shown on the question's own numbers."""
 
 from fractions import Fraction
-from itertools import product
 
-from mlrd_author.authoring import CRITIQUE, Script, part, require
-from mlrd_author.family import Rejected
+from mlrd_author.authoring import CRITIQUE, Script, part
 from mlrd_solvers.discriminants.rules import Linear, linear
-from mlrd_solvers.matrices import fraction
 from mlrd_solvers.working import components, count, dec, dot, num, probability, quiet, sqrt, step, vector
 
-from .case import LABELS, Case, Point
+from .case import LABELS, Case
 from .figures import Projection, Regions
 from .givens import CRITERION, POOLED
 from .pictures import boundary, clouds
 from .workings import stated
-
-
-def _disputed(case: Case, naive: Linear) -> Point:
-    """A point that the full and the naive model put in different classes."""
-    (x, y), (a, b), (c, d) = (map(fraction, components(each)) for each in (naive.midpoint, case.lda.w, naive.w))
-    wider = product(range(int(x) - 3, int(x) + 5), range(int(y) - 3, int(y) + 5))
-    for u, v in (*case.nearby[1:], *wider):
-        if (a * (u - x) + b * (v - y)) * (c * (u - x) + d * (v - y)) < 0 and (u, v) != case.query:
-            return u, v
-    raise Rejected("a point on which independence changes the decision")
 
 
 @part(
@@ -32,7 +19,8 @@ def _disputed(case: Case, naive: Linear) -> Point:
 def ignored_correlation(case: Case, p: Script) -> None:
     diagonal = case.pooled.diagonal(r"\Sigma")
     rule = linear(diagonal, case.means[0], case.means[1], r"\mathbf{w}_{\text{naive}}")
-    point = _disputed(case, rule)
+    point = case.disputed
+    assert point
     (a, b, c), (x, y) = case.pooled.steps, components(rule.gap)
     w = vector(rule.w.symbol, (x / a, y / c), r"(d_1 / \Sigma_{11},\ d_2 / \Sigma_{22})")
     naive = Linear(diagonal, rule.gap, rule.midpoint, w)
@@ -60,7 +48,9 @@ def ignored_correlation(case: Case, p: Script) -> None:
     p.point("This {item} lies between the two boundaries, so its class changes from $@{winner:tex}$ to $@{loser:tex}$.")
     if p.marks > 4:
         p.point("With many features and few {items}, variances can be estimated where a full matrix cannot.")
-        p.point("Far from the boundary the two agree, so its decisions can be good though its probabilities are not.")
+        p.point(
+            "The two disagree only between their boundaries, so its decisions can be better than its probabilities."
+        )
 
 
 @part("discriminants.qda", CRITIQUE, marks=(3, 4, 5, 6), needs=["covariances"], weight=0.8)
@@ -92,9 +82,9 @@ def histogram_density(case: Case, p: Script) -> None:
     share = probability("f", size / cells, "n / C")
     p.let(d=d, bins=bins, size=size)
     p.ask("""{Owner} doubts that the classes are Gaussian, and proposes to measure {d:words} features, cut each into
-        {bins:words} bins, and estimate each class's density by a histogram of {size} {items}. How many cells has a
-        histogram, and at most what fraction of them can be occupied? Assess the doubt and the proposal, and suggest an
-        alternative.""")
+        {bins:words} bins, and estimate each class's density by a histogram of {size} {items}. How many cells does
+        each histogram have, and at most what fraction of them can be occupied? Assess the doubt and the proposal, and
+        suggest an alternative.""")
     p.explain("At best, every {item} falls in a cell of its own.")
     p.answer(cells, share, marks=2 - (p.marks == 4), asks=["the number of cells", "the greatest fraction occupied"])
     p.slip(cells, num(d) ** bins, "swapped the base and the exponent")
@@ -123,13 +113,14 @@ def line_of_means(case: Case, p: Script) -> None:
     scatter = step(r"\mathbf{d}^\top S_W \mathbf{d}", spread)
     plain = step(r"J(\mathbf{d})", length**2 / scatter, domain="positive")
     best = step(r"J(\mathbf{w})", rule.separation, r"\mathbf{w} \cdot \mathbf{d}", domain="positive")
-    require(best > plain * 11 / 10, "a clear gain from Fisher's direction")
     p.ask(
         r"""{Owner} would rather project on to $\mathbf{d}$ itself, "since that keeps the means furthest apart".
         Evaluate Fisher's criterion $@{form:tex}$ for $\mathbf{d}$ and for $\mathbf{w}$. What has been overlooked,
         and when would it not matter?""",
         form=CRITERION,
     )
+    if not p.earlier("direction"):
+        p.work(rule.gap)
     p.work(length, scatter)
     p.explain(
         r"Since $S_W \mathbf{w} = \mathbf{d}$, the denominator of $J(\mathbf{w})$ is $\mathbf{w} \cdot \mathbf{d}$."
@@ -204,9 +195,9 @@ def changed_units(case: Case, p: Script) -> None:
     factor, (first, second) = p.data.pick([2, 4, 5, 10]), components(case.lda.w)
     w = vector(r"\mathbf{w}'", (first / factor, second))
     p.ask(
-        r"""{Owner} reads the sizes of the entries of $\mathbf{w}$ as the importance of the two features. Find the
-        weights that LDA would give if a change of units multiplied every $x_1$ by {factor}. Hence assess this
-        reading{more}.""",
+        r"""{Owner} takes the sizes of the entries of $\mathbf{w}$ to show how important each feature is. Find
+        the weights that LDA would give if a change of units multiplied every $x_1$ by {factor}. Hence assess this
+        view{more}.""",
         factor=factor,
         more=", and suggest a better measure" * (p.marks == 3),
     )

@@ -5,11 +5,14 @@ from functools import cache
 from itertools import product
 from operator import mul
 
-from mlrd_author.authoring import Brief, Stream, require
+from mlrd_author.authoring import Brief, Stream
+from mlrd_author.family import Rejected
 
-from .case import Case, Point, Sorting
+from .case import Case, Sorting
+from .layout import Covariance, Layout, Point, weights
 
-Covariance = tuple[int, int, int]  # The first variance, the covariance, the second variance.
+_TRIES = 60
+_SHORT = (1, 2, 4, 5, 10)
 _REACH, _LARGEST_VARIANCE = 4, 6
 _SEPARATIONS = (4, 14)  # Squared Mahalanobis distances at which the classes are distinct, yet overlap.
 
@@ -58,21 +61,60 @@ def _placed(cloud: tuple[Point, ...], centre: Point, data: Stream) -> tuple[Poin
     return tuple((x + centre[0], y + centre[1]) for x, y in data.shuffled(cloud))
 
 
-def draw(brief: Brief[Sorting]) -> Case:
+def _around(centre: Point, reach: int) -> list[Point]:
+    xs, ys = (range(middle - reach, middle + reach + 1) for middle in centre)
+    return list(product(xs, ys))
+
+
+def _attempt(brief: Brief[Sorting]) -> Case | None:
     data, scenario = brief.data, brief.scenario
     n = brief.by_difficulty(easy=4, standard=4, hard=5)
-    *covariances, gaps = data.pick(_designs(n, scenario.sign, brief.by_difficulty(easy=1, standard=2, hard=4)))
+    first, second, gaps = data.pick(_designs(n, scenario.sign, brief.by_difficulty(easy=1, standard=2, hard=4)))
     gap = data.pick(gaps)
     x, y = (centre + data.integer(-3, 3) for centre in scenario.centres[:2])
     start = x - gap[0] // 2, y - gap[1] // 2
-    means = start, (start[0] + gap[0], start[1] + gap[1])
+    layout = Layout((start, (start[0] + gap[0], start[1] + gap[1])), (first, second))
+    if brief.wants("line_of_means") and layout.fisher_gain <= 1.1:
+        return None
     points = tuple(
         _placed(data.pick(_clouds(n)[covariance]), centre, data)
-        for covariance, centre in zip(covariances, means, strict=True)
+        for covariance, centre in zip(layout.covariances, layout.means, strict=True)
     )
     taken = {*points[0], *points[1]}
-    require(len(taken) == 2 * n, "no point in both classes")
-    box = product(range(x - 2, x + 3), range(y - 2, y + 3))
-    nearby = [point for point in box if point not in taken and point not in means and point != (x, y)]
+    nearby = data.shuffled([point for point in _around((x, y), 2) if point not in {*taken, *layout.means, (x, y)}])
+    doubtful = (point for point in nearby if 0 < abs(layout.evidence(point)) < 3.6)
+    query = next(filter(layout.is_credible, doubtful) if brief.wants("scores") else doubtful, None)
+    if query is None or len(taken) < 2 * n:
+        return None
+    nearby.remove(query)
+    disputed = None
+    if brief.wants("ignored_correlation"):
+        others = (point for point in (*nearby, *_around((x, y), 4)) if point != query)
+        if not (disputed := next(filter(layout.is_disputed, others), None)):
+            return None
     odds = Fraction(data.pick(brief.by_difficulty(easy=[2, 3], standard=[2, 3, 4], hard=[2, 3, 4])))
-    return Case(scenario, points, odds if data.chance() else 1 / odds, tuple(data.shuffled(nearby)))
+    return Case(scenario, points, odds if data.chance() else 1 / odds, tuple(nearby), query, disputed, layout)
+
+
+def draw(brief: Brief[Sorting]) -> Case:
+    for _ in range(_TRIES):
+        if case := _attempt(brief):
+            return case
+    raise Rejected("classes and points that suit the chosen parts")
+
+
+@cache
+def singular_trials(sign: int) -> list[tuple[Point, Point, int, list[Point]]]:
+    """Two pairs of points whose deviations are parallel, and whose regularised weights are short decimals.
+
+    Each is the deviations' direction, their multiple in each class, the ridge, and the suitable gaps between means.
+    """
+    trials = []
+    directions = [(1, sign), (1, 2 * sign), (2, sign)]
+    for (u, v), reach, ridge in product(directions, [(1, 1), (1, 2), (2, 1)], [1, 2, 4, 5]):
+        size = 2 * (reach[0] ** 2 + reach[1] ** 2)
+        regularised = size * u * u + ridge, size * u * v, size * v * v + ridge
+        oblique = [(x, y) for x, y in _around((0, 0), 5) if x * v != y * u and x * u + y * v]
+        if gaps := [gap for gap in oblique if all(w and w.denominator in _SHORT for w in weights(regularised, gap))]:
+            trials.append(((u, v), reach, ridge, gaps))
+    return trials

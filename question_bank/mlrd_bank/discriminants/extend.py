@@ -1,10 +1,12 @@
 """Changed needs, and the proofs behind the rules."""
 
 from fractions import Fraction
+from itertools import product
+from math import log
 
 from mlrd_author.authoring import EXTEND, Script, part, require
 from mlrd_solvers.discriminants import algebra
-from mlrd_solvers.discriminants.estimates import Sample, offset, summed
+from mlrd_solvers.discriminants.estimates import Sample, summed
 from mlrd_solvers.discriminants.rules import distance, linear
 from mlrd_solvers.discriminants.symmetric import symmetric
 from mlrd_solvers.working import (
@@ -24,8 +26,10 @@ from mlrd_solvers.working import (
 )
 
 from .case import LABELS, Case
+from .draw import singular_trials
 from .figures import Boundary, Cloud, Regions, log_density
 from .givens import CRITERION, POOLED
+from .layout import Point, squared_distance
 from .pictures import clouds
 from .workings import answer_weights, inversion, matrix_tex, verdict
 
@@ -37,8 +41,9 @@ def blended_covariance(case: Case, p: Script) -> None:
         r"\tilde{\Sigma}_B", 2, lambda i, j: alpha * own.rows[i][j] + quiet(1 - alpha) * quiet(case.pooled.rows[i][j])
     )
     p.ask(
-        r"""A compromise gives class $k$ the covariance $\tilde{\Sigma}_k = \alpha \Sigma_k + (1 - \alpha) \Sigma$,
-        where $@{form:tex}$. Find $\tilde{\Sigma}_B$ for $\alpha = @alpha$. How should $\alpha$ be chosen{more}?""",
+        r"""As a compromise between separate covariances and a shared one, $@{form:tex}$, class $k$ is given
+        $\tilde{\Sigma}_k = \alpha \Sigma_k + (1 - \alpha) \Sigma$. Find $\tilde{\Sigma}_B$ for $\alpha = @alpha$. How
+        should $\alpha$ be chosen{more}?""",
         form=POOLED,
         alpha=alpha,
         more=", and why not by maximum likelihood" * (p.marks == 3),
@@ -53,23 +58,24 @@ def blended_covariance(case: Case, p: Script) -> None:
 @part("discriminants.generative", EXTEND, marks=(3, 4), needs=["means", "covariances"], weight=0.8)
 def neither_class(case: Case, p: Script) -> None:
     k, percent = p.shape.integer(0, 1), p.data.pick([1, 2, 5])
-    point = [int(entry) + p.data.pick([-5, -4, -3, -2, 2, 3, 4, 5]) for entry in case.means[k].result]
+    (x, y), shape = case.layout.means[k], case.layout.covariances[k]
+    around = [(x + u, y + v) for u, v in product([-5, -4, -3, -2, -1, 1, 2, 3, 4, 5], repeat=2)]
+    point = p.data.pick([each for each in around if 4 < squared_distance(shape, (x, y), each) < 14])
     found = distance(LABELS[k], point, case.means[k], case.covariances[k], "R")
     limit = step("c", -(2 * ln(dec(Fraction(percent, 100)))))
-    require(4 < found.squared < 14, "a point near the limit")
     p.let(k=LABELS[k], percent=percent, point=point)
     p.ask(
-        r"""Some {items} may belong to neither class. For a Gaussian in two dimensions,
-        $R^2 = (\mathbf{x} - \boldsymbol{\mu})^\top \Sigma^{-1} (\mathbf{x} - \boldsymbol{\mu})$ exceeds $c$ with
-        probability $e^{-c/2}$. Find the limit $c$ that rejects {percent}% of a class's true members. Find $R^2$ for
-        {item:a} at $(@point)$ in class $@{k:tex}$: is it rejected from that class?{more}""",
+        r"""Some {items} may belong to neither class, so {item:a} is rejected from class $k$ if
+        $R_k^2 = (\mathbf{x} - \boldsymbol{\mu}_k)^\top \Sigma_k^{-1} (\mathbf{x} - \boldsymbol{\mu}_k)$ exceeds a limit
+        $c$. For a true member of the class, this has probability $e^{-c/2}$. Find the $c$ that rejects {percent}% of
+        true members. Find $R_@{k:tex}^2$ for {item:a} at $(@point)$: is it rejected from class $@{k:tex}$?{more}""",
         more=" Why could the posterior probabilities not serve as this test?" * (p.marks == 4),
     )
     p.answer(limit, marks=1, asks="the limit $c$")
     p.slip(limit, limit.expression / 2, "dropped the half from the exponent")
     inversion(p, case.covariances[k])
     p.work(found.offset)
-    p.answer(found.squared, marks=1, asks="the value of $R^2$ for this {item}")
+    p.answer(found.squared, marks=1, asks="the value of {symbol} for this {item}")
     p.answer(choice(r"\text{rejected}", decide(found.squared, ">", limit)), marks=1, asks="whether it is rejected")
     if p.marks == 4:
         p.point("The two posteriors add up to 1, however unlikely the {item} is under both classes.")
@@ -77,16 +83,20 @@ def neither_class(case: Case, p: Script) -> None:
         p.point(r"The test needs $p(\mathbf{x} \mid k)$ itself, whose size is lost when Bayes' rule normalises it.")
 
 
-@part("discriminants.lda", EXTEND, marks=(4, 5), needs=["priors", "rule"], excludes=["direction", "criterion"])
+@part("discriminants.lda", EXTEND, marks=(4, 5), needs=["means", "priors", "rule"], excludes=["direction", "criterion"])
 def unequal_losses(case: Case, p: Script) -> None:
-    loss, point = p.data.integer(3, 12), case.nearby[-1]
+    loss, shift = p.data.integer(3, 12), log(case.odds)
+    points = [each for each in case.nearby if -2 * log(loss) < case.layout.evidence(each) + shift < 0]
+    require(points, "a point that equal losses would put in class A")
+    point = points[-1]
     threshold = step("t", -ln(loss))
     g = step(r"g(\mathbf{x})", case.lda.evidence(point) + case.prior_term)
-    require(2 * threshold < g < 0, "a point that equal losses would put in class A")
     p.let(loss=loss, point=point)
     p.ask(r"""Assigning {item:a} of class $B$ to class $A$ is now {loss:words} times as costly as the opposite error,
         because {stakes}. Right decisions cost nothing. Derive the threshold on $g$ above which $B$ should be
         chosen. Find $g$ for {item:a} at $(@point)$, and classify it. What happens to the boundary?""")
+    if not p.earlier("rule"):
+        p.work(case.lda.midpoint)
     p.answer(threshold, g, marks=2, asks=["the threshold on $g$", "the log-odds of this {item}"])
     p.slip(threshold, ln(loss), "attached the greater loss to the wrong error")
     p.slip(g, case.lda.evidence(point), "left out the priors")
@@ -166,19 +176,27 @@ def missing_feature(case: Case, p: Script) -> None:
     p.point("Filling in an average $x_2$ treats a guess as a measurement, and so misstates the probability.")
 
 
-def _is_apart(case: Case, place: list[int]) -> bool:
+def _is_apart(case: Case, place: Point) -> bool:
     """Whether a third mean is distinct from the others, yet not remote."""
-    return all(3 <= case.pooled.inverse_form(offset(place, components(mean))) <= 16 for mean in case.means)
+    return all(3 <= squared_distance(case.layout.pooled, mean, place) <= 16 for mean in case.layout.means)
 
 
-@part("discriminants.lda", EXTEND, marks=(5, 6), needs=["means", "covariances"])
+@part(
+    "discriminants.lda",
+    EXTEND,
+    marks=(5, 6),
+    needs=["means", "covariances"],
+    excludes=["estimates"],
+    difficulties=["standard", "hard"],
+)
 def third_class(case: Case, p: Script) -> None:
-    tries = ([entry + p.data.integer(-3, 3) for entry in case.nearby[-3]] for _ in range(12))
-    place = next((each for each in tries if _is_apart(case, each)), [])
-    require(place, "a distinct third class")
-    means = [*([int(entry) for entry in mean.result] for mean in case.means), place]
+    u, v = case.nearby[-3]
+    places = [each for each in product(range(u - 3, u + 4), range(v - 3, v + 4)) if _is_apart(case, each)]
+    require(places, "a distinct third class")
+    place = p.data.pick(places)
+    means = [*case.layout.means, place]
     point = [round(Fraction(sum(column), 3)) + p.data.integer(-1, 1) for column in zip(*means, strict=True)]
-    require(point not in means, "a point that is not a mean")
+    require(tuple(point) not in means, "a point that is not a mean")
     centres = {"A": case.means[0], "B": case.means[1], "C": vector(r"\boldsymbol{\mu}_C", place)}
 
     found = {k: distance(k, point, centre, case.pooled, r"\Delta") for k, centre in centres.items()}
@@ -230,6 +248,8 @@ def why_fisher(case: Case, p: Script) -> None:
         form=CRITERION,
     )
     p.derive(algebra.FISHER_SPREAD)
+    if not p.earlier("direction"):
+        p.work(case.fisher.gap)
     p.answer(best, marks=1, asks="the greatest value of the criterion")
     p.slip(best, best.expression**2, "left out the denominator")
     p.point(r"""Scaling $\mathbf{v}$ leaves $J$ unchanged, so the numerator may be fixed. (If
@@ -245,28 +265,33 @@ def why_fisher(case: Case, p: Script) -> None:
     )
 
 
-@part("discriminants.fisher", EXTEND, marks=(5, 6), weight=2)
+# The heaviest extension: it leaves no time for the longer parts of other stages.
+@part(
+    "discriminants.fisher",
+    EXTEND,
+    marks=(5, 6),
+    excludes=["estimates", "log_loss", "qda_scores", "ignored_correlation"],
+    difficulties=["standard", "hard"],
+    weight=2,
+)
 def singular_scatter(case: Case, p: Script) -> None:
-    u, v = p.data.pick([(1, 1), (1, 2), (2, 1)])
-    v *= case.scenario.sign
+    (u, v), reach, ridge, gaps = p.data.pick(singular_trials(case.scenario.sign))
+    gap = p.data.pick(gaps)
     x, y = (centre + p.data.integer(-3, 3) for centre in case.scenario.centres[:2])
-    gap = p.data.integer(-4, 4), p.data.integer(-4, 4)
-    require(gap[0] * v != gap[1] * u, "classes on different lines")
-    reach = p.data.shuffled([1, p.data.integer(1, 2)])
     pairs = [
         [(x + shift * gap[0] + side * k * u, y + shift * gap[1] + side * k * v) for side in (-1, 1)]
         for shift, k in enumerate(reach)
     ]
     samples = [Sample(k + "'", pair) for k, pair in zip(LABELS, pairs, strict=True)]
     scatter = summed("S", [sample.scatter for sample in samples])
-    ridge = p.data.integer(1, 2)
     rule = linear(scatter.regularised("R", ridge), samples[0].mean, samples[1].mean, r"\mathbf{v}")
     p.let(a=pairs[0], b=pairs[1], ridge=ridge, null=(abs(v), -u * case.scenario.sign), entries=scatter.steps)
     p.ask(r"""A separate trial has only $(@{a.0})$ and $(@{a.1})$ in class $A$, and $(@{b.0})$ and $(@{b.1})$ in
         class $B$. Find its within-class scatter $S$, the sum of the outer products of the points' deviations from
-        their class means. Let $\mathbf{d}$ be this trial's mean of $B$ less its mean of $A$. Why can Fisher's
-        direction not be found? Find $\mathbf{v} = (S + \lambda I)^{-1} \mathbf{d}$ for $\lambda = @ridge$, and say
-        why this repair always works.""")
+        their class means, and explain why Fisher's direction cannot be found.""")
+    p.ask(r"""One repair is to project on to $\mathbf{v} = (S + \lambda I)^{-1} \mathbf{d}$, where $\mathbf{d}$ is this
+        trial's mean of $B$ less its mean of $A$. Find $\mathbf{v}$ for $\lambda = @ridge$, and say why the inverse
+        exists for every $\lambda > 0$.""")
     p.explain("Primes mark the classes of this trial.")
     p.work(*(sample.mean for sample in samples))
     p.explain(

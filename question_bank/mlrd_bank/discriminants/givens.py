@@ -43,19 +43,19 @@ def rule_given(case: Case, p: Script) -> None:
     p.ask(
         r"""With one covariance $\Sigma$ for both classes, linear discriminant analysis (LDA) gives the log-odds of $B$
         against $A$ as $@{form:tex}$, for priors $\pi_k$. Here
-        $\mathbf{w} = \Sigma^{-1}(\boldsymbol{\mu}_B - \boldsymbol{\mu}_A) = @{lda.w}$, and
-        $\mathbf{m} = @{lda.midpoint}$ lies midway between the means.""",
+        $\mathbf{m}$ lies midway between the means, and
+        $\mathbf{w} = \Sigma^{-1}(\boldsymbol{\mu}_B - \boldsymbol{\mu}_A) = @{lda.w}$.""",
         form=LOG_ODDS,
     )
-    p.supply(case.lda.w, case.lda.midpoint)
+    p.supply(case.lda.w)
 
 
-@given("direction")
+@given("direction", needs=["means"])
 def direction_given(case: Case, p: Script) -> None:
     p.ask(
-        r"""The within-class scatter is {scatter}, and the means differ by
-        $\mathbf{d} = \boldsymbol{\mu}_B - \boldsymbol{\mu}_A = @{fisher.gap}$. Fisher's discriminant projects on to
-        $\mathbf{w} = S_W^{-1} \mathbf{d} = @{fisher.w}$.""",
+        r"""The within-class scatter is {scatter}. Fisher's discriminant projects on to
+        $\mathbf{w} = S_W^{-1} \mathbf{d} = @{fisher.w}$, where
+        $\mathbf{d} = \boldsymbol{\mu}_B - \boldsymbol{\mu}_A$.""",
         scatter=stated(case.fisher.matrix),
     )
-    p.supply(case.fisher.w, case.fisher.gap, *case.fisher.matrix.steps)
+    p.supply(case.fisher.w, *case.fisher.matrix.steps)

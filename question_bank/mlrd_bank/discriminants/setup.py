@@ -31,7 +31,15 @@ def class_means(case: Case, p: Script) -> None:
         p.point("The {items} are taken to be independent, so what is maximised is the product of their densities.")
 
 
-@part("discriminants.max-likelihood", SETUP, marks=4, needs=["data"], gives=["means", "covariances"], weight=2)
+@part(
+    "discriminants.max-likelihood",
+    SETUP,
+    marks=4,
+    needs=["data"],
+    gives=["means", "covariances"],
+    excludes=["ignored_correlation", "blended_covariance"],
+    weight=2,
+)
 def estimates(case: Case, p: Script) -> None:
     sample, (asked, other) = case.samples[0], case.covariances
     p.ask(
