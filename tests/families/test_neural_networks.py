@@ -151,10 +151,11 @@ def test_the_hidden_derivations_follow_from_the_loss():
 
 def drills(skill, name, wanted=6):
     """The case, the question's words and the answers, for some drills of one part."""
-    found = []
+    topic, found = catalogue.topic("neural-networks"), []
+    stage = next(spec.stage for spec in topic.family.parts if spec.name == name)
     for seed in range(200):
         difficulty = ("standard", "easy", "hard")[seed % 3]
-        question, drawn = draw(Order(catalogue.topic("neural-networks"), seed, difficulty, f"neural-networks.{skill}"))
+        question, drawn = draw(Order(topic, seed, difficulty, f"neural-networks.{skill}", stage=stage))
         if drawn.draft.plan.slots[0].spec.name == name:
             assert audit(question, drawn) == []
             blocks = [block for part in question.parts for block in (*part.lead, *part.prompt)]
@@ -213,6 +214,11 @@ def test_the_printed_function_has_the_kinks_and_slopes_of_the_scheme():
         assert all(before != after for before, after in itertools.pairwise(slopes))
 
 
+def test_a_computation_graph_misses_its_target_by_a_little():
+    for _, _, answers in drills("backprop", "computation_graph", 16):
+        assert 2 <= abs(next(answer for answer in answers if answer.symbol == "r").result) <= 5
+
+
 def test_the_ensemble_is_binomial():
     for _, text, (vote,) in drills("validation", "ensemble", 3):
         size, right = 3 if "three networks" in text else 5, float(re.search(r"probability (0\.\d+)", text)[1])
@@ -221,7 +227,7 @@ def test_the_ensemble_is_binomial():
 
 def test_the_widths_are_the_greatest_that_fit():
     for case, text, widths in drills("parameters", "small_device"):
-        room = int(re.search(r"room for (\d+)", text)[1])
+        room = int(re.search(r"holds (\d+)", text)[1])
         for depth, width in enumerate(widths, 1):
             fitting = [m for m in range(999) if (case.d + 1) * m + (depth - 1) * (m + 1) * m + 3 * (m + 1) <= room]
             assert int(width) == max(fitting)

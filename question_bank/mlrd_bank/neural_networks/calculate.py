@@ -1,5 +1,6 @@
 """Calculations: back-propagation, the shape of a ReLU network's output, and folds that keep groups whole."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate
@@ -32,7 +33,7 @@ from .figures import broken_line, gradients_diagram, graph_diagram
 _DERIVATIVE = "the derivative {symbol}"
 
 
-@part("neural-networks.backprop", CALCULATE, marks=(5, 6, 7), needs=["weights", "activations"], weight=2.5)
+@part("neural-networks.backprop", CALCULATE, marks=(5, 6, 7), needs=["weights", "activations"], weight=1.7)
 def backward_pass(case: Case, p: Script) -> None:
     values, found = case.values, case.gradients
     error, updates = found.z[0], p.marks == 7
@@ -79,10 +80,14 @@ def backward_pass(case: Case, p: Script) -> None:
 
 @dataclass(frozen=True)
 class _Model:
-    """A graph in which the value `forks` is used twice. `places` are columns and rows."""
+    """A graph in which the value `forks` is used twice. `places` are columns and rows.
+
+    `predicts` is the output in plain integers, so that friendly inputs are found before any working is built.
+    """
 
     feature: str
     formulas: str
+    predicts: Callable[..., int]
     forks: str
     places: dict[str, Point]
 
@@ -91,6 +96,7 @@ _MODELS = (
     _Model(
         "uses its weight $w$ twice, as a recurrent network does",
         "q = w * x1; s = q + x2; m = w * s; r = m - y; J = r^2",
+        lambda w, x1, x2: w * (w * x1 + x2),
         "w",
         {"x1": (-0.1, 0), "q": (1, 0), "s": (2, 0.6), "m": (3, 0), "r": (4, 0), "J": (5, 0)}
         | {"w": (2, -0.9), "x2": (1, 1.2), "y": (3.5, -1.1)},
@@ -98,6 +104,7 @@ _MODELS = (
     _Model(
         "has weights $w$ and $u$, and a connection that skips a layer",
         "q = w * x1; m = u * q; s = q + m; r = s - y; J = r^2",
+        lambda w, u, x1: w * x1 * (1 + u),
         "q",
         {"x1": (0, 0), "q": (1, 0), "m": (2, -1), "s": (3, 0), "r": (4, 0), "J": (5, 0)}
         | {"w": (0, -0.9), "u": (1.05, -1.5), "y": (3.5, -1.1)},
@@ -105,6 +112,7 @@ _MODELS = (
     _Model(
         "applies its weight $w$ to two inputs, and keeps the larger result",
         "q = w * x1; s = w * x2; m = max(q, s); r = m - y; J = r^2",
+        lambda w, x1, x2: max(w * x1, w * x2),
         "w",
         {"x1": (0, 0.85), "w": (0, 0), "x2": (0, -0.85), "q": (1.4, 0.85), "s": (1.4, -0.85)}
         | {"m": (2.6, 0), "r": (3.8, 0), "J": (5, 0), "y": (3.1, -0.9)},
@@ -112,22 +120,28 @@ _MODELS = (
     _Model(
         "adds a penalty on its weight $w$ to the squared error",
         "q = w * x1; r = q - y; s = r^2; m = w^2; J = s + m",
+        lambda w, x1: w * x1,
         "w",
         {"x1": (0, 0), "q": (1, 0), "r": (2.2, 0), "s": (3.4, 0), "J": (4.6, 0)}
         | {"w": (0, -1.2), "m": (2.8, -1.2), "y": (1.6, 1)},
     ),
 )
 _graph = cache(read_graph)
+# Parts on the small ReLU network. A second model of $y$ beside it would confuse, and overrun the page.
+_SMALL_NETWORK = ["forward_pass", "backward_pass", "without_relu", "equal_start", "long_step"]
 
 
-@part("neural-networks.backprop", CALCULATE, marks=(5, 6), weight=3.5)
+@part("neural-networks.backprop", CALCULATE, marks=(5, 6), excludes=_SMALL_NETWORK, weight=4.5)
 def computation_graph(case: Case, p: Script) -> None:
     model = p.shape.pick(_MODELS)
     graph = _graph(model.formulas)
     pool = [value for value in nonzero(3 + case.level) if abs(value) > 1] if case.level else [1, 2, 3, 4, 5]
-    numbers = dict(zip(graph.variables, map(num, p.data.sample(pool, len(graph.variables))), strict=True))
-    prediction = int(differentiate(graph, numbers).values["r"] + numbers["y"])
-    require(abs(prediction) <= 20, "a prediction of a friendly size")
+    free = [name for name in graph.variables if name != "y"]
+    while True:
+        inputs = dict(zip(free, p.data.sample(pool, len(free)), strict=True))
+        if 0 < abs(prediction := model.predicts(**inputs)) <= 20:
+            break
+    numbers = {name: num(value) for name, value in inputs.items()}
     numbers["y"] = num(prediction - p.data.pick([-5, -4, -3, -2, 2, 3, 4, 5]))
     trace = differentiate(graph, numbers)
     require(trace.values["s"].result and trace.gradients["w"].result, "a gradient that reaches the weight")
@@ -137,7 +151,8 @@ def computation_graph(case: Case, p: Script) -> None:
     p.display("$@{formulas:tex}.$", formulas=r", \quad ".join(f"{gate.name} = {gate.formula}" for gate in graph.gates))
     p.show(graph_diagram(trace, model.places, worked=False))
     p.subpart(
-        "Compute $q$, $m$, $r$, $s$ and $J$ when {inputs}.",
+        "Compute {gates} when {inputs}.",
+        gates=[maths(gate.name) for gate in graph.gates],
         marks=p.marks - 4,
         inputs=[p.say("$@{name:tex} = @value$", name=symbol(name), value=numbers[name]) for name in sorted(numbers)],
     )
@@ -163,7 +178,7 @@ def computation_graph(case: Case, p: Script) -> None:
     p.exhibit(graph_diagram(trace, model.places, worked=True))
 
 
-@part("neural-networks.non-linearity", CALCULATE, marks=(4, 5))
+@part("neural-networks.non-linearity", CALCULATE, marks=(4, 5), excludes=_SMALL_NETWORK, weight=4)
 def straight_pieces(case: Case, p: Script) -> None:
     size = 3 if case.level else 2
     corners = p.data.sample(nonzero(4), size)
@@ -180,7 +195,7 @@ def straight_pieces(case: Case, p: Script) -> None:
     active = [[(v, w) for n, (v, w, _) in enumerate(ordered) if (n < piece) == (w > 0)] for piece in range(size + 1)]
     slopes = [step(rf"\text{{slope }} {n}", total(num(v) * w for v, w in on)) for n, on in enumerate(active, 1)]
     terms = "".join(rf"{v:+} \max(0, {({1: '', -1: '-'}).get(w, w)}x {b:+})" for v, w, b in units)
-    p.ask("A ReLU network with a single input $x$, {features.0}, predicts $y$ by")
+    p.ask("A ReLU network with one input $x$, {features.0} after centring, predicts $y$ by")
     p.display("$f(x) = @{terms:tex}.$", terms=f"{terms.removeprefix('+')} {c:+}")
     p.ask(
         """Its graph is made of straight pieces. From left to right, list the values of $x$ at the kinks, and give the
@@ -212,7 +227,7 @@ def deal(sizes: dict[str, int], folds: int) -> list[list[str]]:
     return dealt
 
 
-@part("neural-networks.validation", CALCULATE, marks=(4, 5), gives=["grouping"], weight=1.6)
+@part("neural-networks.validation", CALCULATE, marks=(4, 5), gives=["grouping"], weight=2.2)
 def grouped_folds(case: Case, p: Script) -> None:
     names = "ABCDEFGH"[: 6 + case.level]
     sizes = dict(zip(names, p.data.sample(range(6, 41), len(names)), strict=True))
@@ -226,12 +241,12 @@ def grouped_folds(case: Case, p: Script) -> None:
     even = probability(tex("mean accuracy per " + case.scenario.group), mean(list(rates.values())))
     require(abs(pooled - even) > frac(1, 60), "two averages that differ")
     p.ask("""In a pilot study, the classifier is tested by three-fold cross-validation, with no {group} in more than one
-        fold. The last row counts the {records} that were classified correctly when held out.""")
+        fold. The table counts the held-out {records} that it got right.""")
     head = [p.say("{Group}"), *names]
     p.show(table(head, [[p.say("{Records}"), *sizes.values()], ["Correct", *right.values()]]))
     p.subpart(
-        """The {groups} were taken in decreasing order of their number of {records}, and each was put in the fold that
-        then held fewest {records}. Which {groups} share each fold?""",
+        """The {groups} were taken largest first, each joining the fold that then held fewest {records}. List the
+        {groups} in each fold.""",
         marks=2,
     )
     filling = [

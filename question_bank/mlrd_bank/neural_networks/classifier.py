@@ -56,8 +56,8 @@ def _tanh_unit(case: Case, p: Script, marks: int) -> None:
         p.point("Or reaches it by differentiating both sides of $h (e^a + e^{-a}) = e^a - e^{-a}$.")
     p.subpart(
         r"""The unit feeds $z_1$, $z_2$ and $z_3$ with weights {outgoing}. For the {record} whose true class
-        is *{true_class}*, $a = @{sign:tex}\ln @base$, and an input $x = @x$ enters $a$ with weight $u$. Find $h$,
-        $\partial \ell / \partial h$ and $\partial \ell / \partial u$.""",
+        is *{true_class}*, $a = @{sign:tex}\ln @base$, and one term of $a$ is $ux$, with weight $u$ and input $x = @x$.
+        Find $h$, $\partial \ell / \partial h$ and $\partial \ell / \partial u$.""",
         marks=3,
         outgoing=outgoing,
         sign="-" * (sign < 0),
@@ -97,15 +97,14 @@ def overflow(case: Case, p: Script) -> None:
     logits = [top - gap for gap in gaps]
     p.let(logits=logits, top=top, label=case.scenario.classes[k])
     p.ask("""A corrupted {record} gives logits $(@logits)$, and a program that follows the formula for $p_k$ returns
-        `NaN` (not a number).""")
-    p.subpart("Explain the failure. Give a remedy, and show that it changes no probability.", marks=p.marks - 1)
+        `NaN` (not a number). Explain the failure, give a remedy, and show that the remedy changes no probability. What
+        probability should the program give to *{label}*?""")
     p.derive(algebra.SHIFTED_SOFTMAX)
     p.point(r"$e^{@top}$ overflows, as double precision stops near $e^{710}$, and $\infty / \infty$ is `NaN`.")
     p.point("Subtract the largest logit, $m$, from every logit before taking exponentials.")
     p.point("The common factor $e^{-m}$ cancels, so only the differences between logits matter.")
     p.point("Every exponential is then at most 1, and one is exactly 1, so the sum can neither overflow nor vanish.")
     p.point(r"Compute the loss as $\ln \sum_j e^{z_j - m} - (z_t - m)$, so that no tiny $p_t$ is rounded to 0.")
-    p.subpart("What probability should the program give to *{label}*?", marks=1)
     p.explain("Subtract {top} from each logit.")
     p.answer(chance, marks=1, asks="the probability of {label}")
     p.slip(chance, logits[k] / total(logits), "normalised the logits without taking exponentials")
@@ -114,5 +113,4 @@ def overflow(case: Case, p: Script) -> None:
 
 @part("neural-networks.softmax", EXTEND, marks=5, needs=["errors"], gives=["tanh"], weight=1.5)
 def hidden_layer(case: Case, p: Script) -> None:
-    p.ask("So far only the classifier's last layer has been trained. {Owner} now wants to train the layer before it.")
     _tanh_unit(case, p, p.marks)

@@ -18,14 +18,14 @@ def without_relu(case: Case, p: Script) -> None:
         for i, column in enumerate(transpose(hidden.weights), 1)
     ]
     constant = step(r"\beta_0", dot(case.v, hidden.biases) + c, r"\sum_j v_j b_j + c")
-    p.ask("So that no unit can switch off, a colleague proposes to drop the small network's ReLUs, making $h_j = a_j$.")
-    p.subpart(r"With the weights shown, write the result as $\hat{y} = \beta_0 + \beta_1 x_1 + \beta_2 x_2$.", marks=2)
+    p.ask(r"""So that no unit can switch off, a colleague proposes to drop the small network's ReLUs, making
+        $h_j = a_j$. With the weights shown, write the result as $\hat{y} = \beta_0 + \beta_1 x_1 + \beta_2 x_2$. What
+        is lost, and would more layers restore it? Suggest a better remedy.""")
     p.explain(r"Substitute $a_j$ into $\hat{y}$ and collect terms.")
     p.answer(constant, marks=1, asks="the constant term")
     p.slip(constant, total(hidden.biases) + c, "added the hidden biases without their outgoing weights")
     p.slip(constant, dot(case.v, hidden.biases), "left out the output's bias")
     p.answer(*slopes, marks=1, asks=["the coefficient of the first input", "the coefficient of the second input"])
-    p.subpart("What would be lost, and would more layers restore it? Suggest a better cure.", marks=p.marks - 2)
     p.point(
         "The network is now linear regression: its {size} parameters do the work of three.", size=4 * case.width + 1
     )
@@ -41,10 +41,12 @@ def equal_start(case: Case, p: Script) -> None:
     prediction = step(r"\hat{y}", case.width * start * h)
     error = prediction - case.y
     require(abs(error) >= 1, "an error that is not small")
-    slope = step(partial("L", "W_{j,1}"), error * start * case.x[0], r"(\hat{y} - y)\, v_j\, x_1")
-    p.ask("A colleague proposes to restart the small network with every weight {start} and every bias 0.", start=start)
-    p.subpart(
-        r"For its training example, find the new $\hat{y}$, and $\partial L / \partial W_{j,1}$ for each $j$.", marks=2
+    slope = step(partial("L", "W_{1,1}"), error * start * case.x[0], r"(\hat{y} - y)\, v_1\, x_1")
+    p.ask(
+        r"""A colleague proposes to restart the small network with every weight {start} and every bias 0. For the
+        training example, find the new $\hat{y}$ and $\partial L / \partial W_{1,1}$. Explain what training can achieve
+        from this start, whether weights of 0 would be better, and what should be done instead.""",
+        start=start,
     )
     p.explain("Every unit has the same positive sum, so all are on.")
     p.work(h)
@@ -52,9 +54,6 @@ def equal_start(case: Case, p: Script) -> None:
     p.slip(prediction, start * h, "counted only one hidden unit")
     p.answer(slope, marks=1, asks="the derivative for the weight from the first input to the first unit")
     p.slip(slope, error * case.x[0], "left out the outgoing weight")
-    p.subpart(
-        "What will training achieve from here? Would starting at 0 be better? What should be done?", marks=p.marks - 2
-    )
     p.point("The units get equal gradients on every {record}, so they remain copies of one another after every step.")
     p.point("The network can therefore learn no more than one with a single hidden unit, however long it trains.")
     p.point("Zero is worse: every $h_j$ and $v_j$ is 0, so no weight has any gradient, and only $c$ learns.")
@@ -73,10 +72,9 @@ def long_step(case: Case, p: Script) -> None:
     limit = step(r"\eta_{\max}", 2 / gain, "2 / G", domain="positive")
     p.let(rate=rate, gain=gain)
     p.ask(r"""Suppose that the small network's hidden layer is frozen, and that $\mathbf{v}$ and $c$ take one step of
-        gradient descent on its training example, with learning rate $\eta = @rate$.""")
-    p.subpart(
-        r"Find the new prediction. Does the loss fall? Find the rate above which the step would raise it.", marks=3
-    )
+        gradient descent on its training example, with learning rate $\eta = @rate$. Find the new prediction, say
+        whether the loss falls, and find the rate above which the step would raise the loss. Why is the rate that fits
+        this example exactly a poor choice for training?""")
     p.explain(r"""Each $v_j$ falls by $\eta (\hat{y} - y) h_j$, and $c$ by $\eta (\hat{y} - y)$. The outputs $h_j$ are
         unchanged, so let""")
     p.work(gain)
@@ -84,11 +82,10 @@ def long_step(case: Case, p: Script) -> None:
     p.slip(after, case.prediction - rate * error * (gain - 1), "not updated the bias")
     p.slip(after, case.prediction + rate * error * gain, "stepped up the gradient")
     p.explain("Compare the sizes of the new and the old error.")
-    p.answer(falls, marks=1, asks="whether the loss falls (yes or no)")
+    p.answer(falls, marks=1, asks="whether the loss falls")
     p.explain(r"The error is multiplied by $1 - \eta G$, so it grows once $\eta G > 2$.")
     p.answer(limit, marks=1, asks="the rate above which the loss rises")
     p.slip(limit, 1 / gain, "found the rate that makes the error zero")
-    p.subpart("Why is the rate that would fit this example exactly a poor choice for training?", marks=p.marks - 3)
     p.point("It fits the noise in one {record}, and undoes what was learnt from the others.")
     p.point("$G$ differs between {records}: the same rate overshoots on one that has larger activations.")
     p.point("A smaller or decaying rate, or mini-batches, would average over many {records}.")
@@ -103,18 +100,15 @@ def faint_gradient(case: Case, p: Script) -> None:
     actual = step(slope, (weight * output * (1 - output)) ** depth, domain="positive")
     p.let(depth=depth, weight=weight, output=output)
     p.ask(r"""A deep sigmoid network learns very slowly from the {records}. Model it as a chain of {depth:words}
-        units $h_n = \sigma(w h_{n-1} + b_n)$, with $w = @weight$. Recall that $\sigma' = \sigma(1 - \sigma)$.""")
-    p.subpart(
-        r"Find $\partial h_{@depth} / \partial h_0$ when every unit outputs {output}, and its maximum for this $w$.",
-        marks=2,
-    )
+        units $h_n = \sigma(w h_{n-1} + b_n)$, with $w = @weight$. Recall that $\sigma' = \sigma(1 - \sigma)$.
+        Find $\partial h_{@depth} / \partial h_0$ when every unit outputs {output}, and the greatest value that any
+        outputs could give it. Explain the slow learning. Would larger weights, or ReLU units, help?""")
     p.explain(r"By the chain rule, each unit contributes a factor $w h_n (1 - h_n)$.")
     p.answer(actual, marks=1, asks="the derivative at the stated outputs")
     p.slip(actual, (output * (1 - output)) ** depth, "left out the weights")
     p.explain(r"The factor is greatest when $h_n = \frac{1}{2}$.")
     p.answer(best, marks=1, asks="the derivative's greatest possible value")
     p.slip(best, (weight * frac(1, 2)) ** depth, "taken the sigmoid's greatest slope to be a half")
-    p.subpart("Explain the slow learning. Would larger weights or ReLU units help?", marks=p.marks - 2)
     p.point("The gradient shrinks geometrically with depth, so the layers nearest the input hardly move.")
     p.point("Larger weights tend to drive the units towards 0 or 1, where their slope is smaller still.")
     p.point("A ReLU that is on has slope 1, so it passes the gradient on without shrinking it.")
@@ -131,18 +125,15 @@ def leaking_folds(case: Case, p: Script) -> None:
     p.ask("""{Owner} has $r = @each$ {records} from each of $g = @cohort$ {groups}, and puts each {record} independently
         at random into one of $K = @folds$ folds. Cross-validation gives the classifier an accuracy of {claimed}%, but
         on new {groups} it scores {found}%.""")
-    p.subpart(
-        """Find the probability that a held-out {record} has another from its {group} in the training folds, and the
-        expected number of {groups} that lie wholly in one fold.""",
-        marks=2,
-    )
-    p.explain("{Group:a} is whole only if its other $r - 1$ {records} all join the fold of the first.")
+    p.ask("""Find the probability that a held-out {record}'s {group} also appears in the training folds, and the
+        expected number of {groups} that are not split between folds. Explain the gap between the two scores, and
+        design a sound evaluation.""")
+    p.explain("{Group:a} avoids being split only if its other $r - 1$ {records} all join the fold of the first.")
     p.answer(leak, marks=1, asks="the probability that the same {group} is in the training folds")
     p.slip(leak, 1 - frac(1, folds) ** each, "counted the held-out {record} among the others")
     p.slip(leak, frac(folds - 1, folds) ** (each - 1), "required all the others to be in training")
-    p.answer(whole, marks=1, asks="the expected number of {groups} in a single fold")
+    p.answer(whole, marks=1, asks="the expected number of {groups} that are not split")
     p.slip(whole, num(groups) * frac(1, folds) ** each, "counted only one particular fold")
-    p.subpart("Explain the gap between the two scores, and design a sound evaluation.", marks=p.marks - 2)
     p.point("{Records} from one {group} are not independent: {likeness}.")
     p.point("The network can score {claimed}% by recognising the {group}, which is of no use on a new one.")
     p.point("Assign whole {groups} to folds, so that none is on both sides of any split.")

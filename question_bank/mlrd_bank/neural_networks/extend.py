@@ -36,7 +36,7 @@ def starting_scale(case: Case, p: Script) -> None:
     p.point(r"""Each $a_i$ is symmetric about 0, because its own weights are. The ReLU zeroes the negative half, so
         $\mathbb{E}[h_i^2] = \frac{1}{2} \mathbb{E}[a_i^2]$.""")
     p.point(
-        r"In place of the first point: given the $h_i$, $a$ is normal with mean 0 and variance $s^2 \sum_i h_i^2$.",
+        r"Only in place of the first point: given the $h_i$, $a$ has mean 0 and variance $s^2 \sum_i h_i^2$.",
         marks=p.marks - 4,
     )
     p.subpart(
@@ -68,16 +68,13 @@ def ensemble(case: Case, p: Script) -> None:
     vote = probability("P", total([*terms, patterns[-1]]))
     p.let(size=size, right=right, majority=majority, label=p.data.pick(case.scenario.classes))
     p.ask("""{Owner} keeps the {size:words} networks from a run of {size:words}-fold cross-validation, and lets them
-        vote on whether a new {record} is in the class *{label}*. Each is right with probability {right}.""")
-    p.subpart("If their errors were independent, how often would the majority be right?", marks=2)
+        vote on whether a new {record} is in the class *{label}*. Each is right with probability {right}. How often
+        would the majority be right if their errors were independent? Explain why the real gain will be smaller, how it
+        could be increased, and how it should be measured.""")
     p.explain("The number that are right is binomial, and at least {majority:words} must be.")
     p.answer(vote, marks=2, asks="the probability that the majority is right")
     p.slip(vote, terms[0], "counted only the narrowest majority")
     p.slip(vote, total(patterns), "left out the coefficients")
-    p.subpart(
-        "Why expect a smaller gain than this? How could it be increased, and how should it be measured?",
-        marks=p.marks - 2,
-    )
     p.point(
         "The errors are correlated: any two networks share {shared:words} of their {used:words} training folds.",
         shared=size - 2,
@@ -100,14 +97,14 @@ def interaction(case: Case, p: Script) -> None:
     joint = step(r"\alpha_3", both - constant - 2 * shared)
     p.let(first=first, second=second, neither=neither, both=both, implied=first + second - neither)
     p.ask("""{Owner} wants to predict $y$ from two flags: $s_1$ is 1 if {switches.0}, $s_2$ is 1 if
-        {switches.1}, and otherwise each is 0. The average values are:""")
+        {switches.1}, and otherwise each is 0. The centred averages of $y$ are:""")
     inputs = [maths(pair) for pair in ("(s_1, s_2)", "(0, 0)", "(1, 0)", "(0, 1)", "(1, 1)")]
     p.show(table(inputs, [[maths("y"), neither, first, second, both]]))
     p.subpart("Prove that no network whose units are all linear can fit these four values.", marks=2)
     p.point(r"Any such network, however deep, computes an affine function $\beta_0 + \beta_1 s_1 + \beta_2 s_2$.")
     p.point("That forces $y(1, 1) = y(1, 0) + y(0, 1) - y(0, 0) = @implied$, but it is {both}: {interplay}.")
     p.point(
-        r"Or, for the second point: $\beta_1$ must be {alone} when $s_2 = 0$, and {together} when $s_2 = 1$.",
+        r"Only in place of the second point: $\beta_1$ must be {alone} when $s_2 = 0$, and {together} when $s_2 = 1$.",
         alone=first - neither,
         together=both - second,
     )
@@ -129,12 +126,10 @@ def small_device(case: Case, p: Script) -> None:
     linear = num(d + 5)
     double = count("m_2", floor((sqrt(linear**2 + 4 * num(room - 3)) - linear) / 2))
     p.let(room=room, linear=linear)
-    p.ask("""The classifier must now run on a cheap chip with room for {room} parameters. It takes {d} {inputs}, has an
-        output for each class, and is fully connected, with a bias for every hidden and output unit.""")
-    p.subpart(
-        "How wide can it be with one hidden layer, and with two hidden layers of equal width?",
-        marks=min(p.marks - 2, 3),
-    )
+    p.ask("""{Owner} wants a classifier for a cheap chip that holds {room} parameters. It must take {d} {inputs}, have
+        an output for each class, and be fully connected, with a bias for every hidden and output unit. Find the most
+        units that a hidden layer can have if there is one such layer, and if there are two of equal width. Given only
+        {labelled} labelled {records}, how should the design be chosen and trained?""")
     p.explain(r"One layer of $m$ units needs $(@d + 1)m + 3(m + 1) \le @room$.")
     p.answer(single, marks=1, asks="the greatest width with one hidden layer")
     p.slip(single, floor(frac(room, d + 3)), "left out the biases")
@@ -143,10 +138,6 @@ def small_device(case: Case, p: Script) -> None:
     p.slip(double, floor(single / 2), "halved the width, as though the count were linear in it")
     used, over = (parameter_count([d, width, width, 3]) for width in (int(double), int(double) + 1))
     p.explain("That width uses {used} parameters, and the next would use {over}.", used=used, over=over)
-    p.subpart(
-        "Only {labelled} {records} are labelled. How should the design be chosen and trained?",
-        marks=max(p.marks - 3, 2),
-    )
     p.point("Either design has several parameters for each of the {labelled} {records}, so it may memorise them.")
     p.point("Compare the designs, and narrower ones, on held-out {groups}: training loss will favour the largest.")
     p.point("Regularise, by weight decay, dropout or stopping when the validation loss rises.")
@@ -164,15 +155,11 @@ def self_training(case: Case, p: Script) -> None:
     p.ask("""Labels are scarce, since {scarcity}. {Owner} trains a classifier on {labelled} correctly labelled
         {records}, and runs it on {unlabelled} unlabelled ones. The {sure}% on which it is most confident join the
         training set, with its predictions as their labels, and it is trained again. Of those predictions, {right}% are
-        right.""")
-    p.subpart("How many {records} are added, and what fraction of the new training set is wrongly labelled?", marks=2)
+        right. How many {records} are added, and what fraction of the new training set is wrongly labelled? Name this
+        kind of learning, assess it, and suggest another use for the unlabelled {records}.""")
     p.answer(added, noise, marks=2, asks=["the number of {records} added", "the fraction that is wrongly labelled"])
     p.slip(noise, mistaken / added, "left the original {records} out of the training set")
     p.slip(noise, mistaken / (num(labelled) + unlabelled), "counted {records} that were never added")
-    p.subpart(
-        "What kind of learning is this? Assess it, and suggest another use for the unlabelled {records}.",
-        marks=p.marks - 2,
-    )
     p.point("It is semi-supervised classification (self-training), as it uses labelled and unlabelled data together.")
     p.point("The wrong labels are the network's own systematic mistakes, so training on them reinforces them.")
     p.point("Confident {records} lie far from the boundaries and favour the commonest class, so they teach little.")

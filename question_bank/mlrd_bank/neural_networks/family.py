@@ -9,7 +9,7 @@ from .draw import draw
 
 def stem(case: Case, p: Script) -> None:
     p.ask("""{story} {Owner} is trying neural networks, both to classify {judged} as {classes:or}, and to predict
-        $y$, {target}. All measurements are centred and rescaled.""")
+        $y$, {target}.""")
 
 
 FAMILY = Family(
@@ -17,5 +17,5 @@ FAMILY = Family(
     draw=draw,
     stem=stem,
     modules=[givens, setup, calculate, classifier, critique, extend],
-    budget=64,
+    budget=76,
 )

@@ -10,23 +10,23 @@ from .case import Case
 
 _SETTINGS = {
     "supervised classification": (
-        "It learns to name the class from {few} {records}, all of which an expert has examined.",
+        "learning the class from {few} {records}, all labelled by an expert.",
         "Every training example has a label, and the label is a category.",
     ),
     "supervised regression": (
-        "It learns to estimate $y$ from {few} {records}, with $y$ known for each.",
+        "learning $y$ from {few} {records}, with $y$ known for each.",
         "Every training example has a target, and the target is a real number.",
     ),
     "semi-supervised classification": (
-        "It learns to name the class from {many} {records}, of which an expert has examined {few}.",
+        "learning the class from {many} {records}, of which {few} are labelled.",
         "Labelled and unlabelled examples are used together, and the label is a category.",
     ),
     "semi-supervised regression": (
-        "It learns to estimate $y$ from {many} {records}, with $y$ known for {few} of them.",
+        "learning $y$ from {many} {records}, with $y$ known for {few}.",
         "Examples with and without targets are used together, and the target is a real number.",
     ),
     "unsupervised": (
-        "It is given {many} {records} and nothing else, in order to {discovery}.",
+        "using {many} {records} alone to {discovery}.",
         "There are no labels or targets: only the structure of the inputs can be learnt.",
     ),
 }
@@ -34,18 +34,21 @@ _SETTINGS = {
 
 @part("neural-networks.setting", SETUP, marks=(3, 4), weight=1.5)
 def settings(case: Case, p: Script) -> None:
-    p.ask("""Say whether each use of a network is supervised, semi-supervised or unsupervised and, unless it is
+    p.ask("""Say whether each task below is supervised, semi-supervised or unsupervised and, unless it is
         unsupervised, whether it is classification or regression.""")
     for letter, kind in zip("ABCD", p.data.sample(list(_SETTINGS), p.marks), strict=False):
         task, why = _SETTINGS[kind]
         sizes = {"few": 10 * p.data.integer(12, 60), "many": 100 * p.data.integer(20, 95)}
-        p.bullet("Use {letter}: {task}", letter=letter, task=p.say(task, **sizes))
-        answer = choice(tex(f"Use {letter}"), kind, _SETTINGS)
-        p.answer(answer, marks=1, asks=f"the kind of learning in use {letter}")
+        p.bullet("Task {letter}: {task}", letter=letter, task=p.say(task, **sizes))
+        answer = choice(tex(f"Task {letter}"), kind, _SETTINGS)
+        p.answer(answer, marks=1, asks=f"the kind of learning in task {letter}")
         p.explain(why)
         if kind.startswith("semi-"):
             p.slip(
-                answer, kind.removeprefix("semi-"), "overlooked the unlabelled {records} in use {letter}", letter=letter
+                answer,
+                kind.removeprefix("semi-"),
+                "overlooked the unlabelled {records} in task {letter}",
+                letter=letter,
             )
 
 
@@ -75,7 +78,7 @@ def shapes(case: Case, p: Script) -> None:
 @part("neural-networks.forward", SETUP, marks=(3, 4), needs=["weights"], gives=["activations"], weight=2.5)
 def forward_pass(case: Case, p: Script) -> None:
     values, c = case.values, case.network.output.biases[0]
-    p.ask(r"With the weights shown, compute each $a_j$, the prediction $\hat{y}$ and the loss $L$ for this example.")
+    p.ask(r"Compute each $a_j$, the prediction $\hat{y}$ and the loss $L$ for this example.")
     p.answer(*values.a, marks=p.marks - 2, asks="the hidden unit's sum {symbol}")
     for a, row in zip(values.a, case.network.hidden.weights, strict=True):
         p.slip(a, dot(row, case.x), "left out the bias")
