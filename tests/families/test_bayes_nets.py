@@ -144,6 +144,28 @@ def test_every_probability_asked_of_the_network_is_right_and_causes_do_compete()
     assert checked == {"joint", "marginals", "enumeration", "explaining", "sum_product", "transposed", "logbook"}
 
 
+def drills(skill, name, seeds=40):
+    drawn = (draw(Order(TOPIC, seed, skill=f"bayes-nets.{skill}")) for seed in range(seeds))
+    found = [(question, each.draft) for question, each in drawn if each.draft.plan.slots[0].spec.name == name]
+    assert found
+    return found
+
+
+def test_each_justification_mark_belongs_to_one_claim():
+    for question, draft in drills("d-separation", "separation", 15):
+        (part,) = question.parts
+        *claims, fallback = (point.text for point in part.points)
+        assert [text.split(":")[0] for text in claims] == [f"Claim {n + 1}" for n in range(part.points_cap)]
+        assert fallback.startswith("Only if no claim")
+        assert len(claims) == 2 or {answer.result for answer in draft.answers} == {"yes", "no"}
+
+
+def test_two_sensors_never_cancel_out():
+    for _, draft in drills("messages", "sum_product", 120):
+        true, false = components(draft.answers[-2])
+        assert true.result != false.result
+
+
 def chain(size):
     link = {"1": "0.9", "0": "0.2"}
     return {"n0": COIN} | {f"n{at}": {"parents": [f"n{at - 1}"], "p1": link} for at in range(1, size)}

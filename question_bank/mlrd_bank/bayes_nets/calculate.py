@@ -1,7 +1,8 @@
 """Running the network by hand: enumeration, d-separation, explaining away and messages."""
 
-from functools import cache
+from functools import cache, reduce
 from itertools import combinations, product
+from operator import mul
 
 from mlrd_author.authoring import CALCULATE, Script, Stream, maths, part, require
 from mlrd_solvers.bayes_nets.graph import Dag, Statement
@@ -85,10 +86,13 @@ def _claims(dag: Dag, most_observed: int) -> list[tuple[Statement, bool, bool]]:
 
 
 def _pick_claims(case: Case, size: int, data: Stream) -> list[tuple[Statement, bool, bool]]:
-    """Some claims turn on a collider, and one does not. Each verdict is the toss of a coin."""
+    """Some claims turn on a collider, and one does not. Each verdict is a coin's toss, but three never agree."""
     chosen: list[tuple[Statement, bool, bool]] = []
-    for index in range(size):
-        wanted = (data.chance(), 0 < index <= case.level + 1)
+    verdicts = [data.chance() for _ in range(size)]
+    if size > 2 and len({*verdicts}) == 1:
+        verdicts[data.integer(0, size - 1)] ^= True
+    for index, holds in enumerate(verdicts):
+        wanted = (holds, 0 < index <= case.level + 1)
         pool = [each for each in _claims(case.dag, 2 if case.level else 1) if each[1:] == wanted and each not in chosen]
         require(pool, "a claim of each kind")
         chosen.append(data.pick(pool))
@@ -104,11 +108,12 @@ def separation(case: Case, p: Script) -> None:
         for number, (_, holds, _) in enumerate(claims, 1)
     ]
     p.ask(
-        r"""Write $X \perp Y \mid Z$ for "$X$ is independent of $Y$ given $Z$". Does the graph guarantee each of
-        these claims? Justify your answers by d-separation."""
+        r"""We write $X \perp Y \mid Z$ for "$X$ is independent of $Y$ given $Z$". Does the graph guarantee each of
+        these claims? Justify each answer by applying d-separation to the paths concerned."""
     )
     p.display(maths(r" \qquad ".join(rf"({number})\ {symbol}" for number, symbol in enumerate(symbols, 1))))
     p.effort(4 * len(claims))
+    p.explain(RULE + " The rule alone earns nothing: it must be applied to this graph's paths.")
     p.explain("Observed nodes are shaded, and active paths have heavy arrows.")
     p.exhibit(
         *(
@@ -122,7 +127,7 @@ def separation(case: Case, p: Script) -> None:
         p.point("Claim {number}: {why}.", number=number, why=argument(network, claim))
         if tricky:
             p.slip(verdict, NO if holds else YES, "treated a collider like any other node")
-    p.point(RULE)
+    p.point("Only if no claim has earned its mark: finds the right paths for a claim, but misjudges one node on them.")
 
 
 @part("bayes-nets.explaining-away", CALCULATE, marks=(5, 6), needs=["tables"], gives=["rivalry"])
@@ -152,7 +157,7 @@ def explaining(case: Case, p: Script) -> None:
     p.point("""This is explaining away: $@b$ accounts for $@e$, so there is less need for $@a$, whose probability falls
         from {alone:sf} to {explained:sf}.""")
     p.point(r"Observing the collider opens the path $@A \to @E \leftarrow @B$, though neither cause acts on the other.")
-    p.point("It stays above its earlier value of {prior}, as $@e$ is likelier with both causes than with $@b$ alone.")
+    p.point("It stays above its prior of {prior}, as $@e$ is likelier with both causes than with $@b$ alone.")
 
 
 @part("bayes-nets.messages", CALCULATE, marks=(4, 5, 6, 7), needs=["tables"])
@@ -181,6 +186,8 @@ def sum_product(case: Case, p: Script) -> None:
         for leaf, pair in leaves.items()
     ]
     incoming = [components(first) for first in firsts]
+    with_effect, without = (reduce(mul, pair) for pair in zip(*leaves.values(), strict=True))
+    require(max(with_effect, without) >= num("1.2") * min(with_effect, without), "readings that do not cancel out")
     link = [both(case.strength(value, evidence[case.rival])) for value in (True, False)]
     received = r" \, ".join(first.symbol for first in firsts)
     formula = rf"\sum_{{{site.effect}}} P({site.effect} \mid {cause}, {rival}) \, {received}"

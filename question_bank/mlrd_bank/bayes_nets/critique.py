@@ -23,7 +23,7 @@ def transposed(case: Case, p: Script) -> None:
     p.let(**case.words, hit=hit, false_alarm=false_alarm, posterior=posterior)
     p.let(speaker=p.say("Speaking of {these}, {owner}" if case.context else "{Owner}"))
     p.ask("""{speaker} says: "If {s_means}, the table for $@S$ shows a {hit:%} chance that
-        {e_means}." Find the correct figure, and explain the mistake.""")
+        {e_means}." Find the correct probability, and explain the mistake.""")
     recall_effect_chance(case, p)
     if not p.earlier("marginals"):
         p.work(case.sign_chance)
@@ -77,10 +77,10 @@ def missing_arrow(case: Case, p: Script) -> None:
     ]
     p.let(**case.words, U=maths(site.bypass), u=maths(site.bypass.lower()), rates=rates, base=base)
     p.let(counts=counts, sizes=sizes)
-    p.ask(r"""It is suggested that {bypass_reason}. In records of {occasion}s with $\neg @e$, $@s$ held in {counts.0}
-        of the {sizes.0} with $@u$, and in {counts.1} of the {sizes.1} with $\neg @u$. Estimate
-        $P(@s \mid \neg @e, @u)$ and $P(@s \mid \neg @e, \neg @u)$. What does the graph say about these? Do the
-        records call for a further arrow, and what would it cost in parameters?""")
+    p.ask(r"""It is suggested that {bypass_reason}. {Owner} examines records of {occasion}s when $@E$ was false. Of the
+        {sizes.0} with $@U$ true, {counts.0} had $@S$ true; of the {sizes.1} with $@U$ false, {counts.1} did. Estimate
+        $P(@s \mid \neg @e, @u)$ and $P(@s \mid \neg @e, \neg @u)$. What does the graph imply about these two
+        probabilities? Do the records call for a further arrow, and how many parameters would it add?""")
     p.answer(*rates, marks=2, asks="the estimate {symbol}")
     p.answer(
         choice(r"\text{further arrow}", YES if differs else NO, (YES, NO)), marks=1, asks="whether to add an arrow"
@@ -136,22 +136,25 @@ def shared_fault(case: Case, p: Script) -> None:
     wary = belief(r"P_2", [both(prior), likelihoods])
     require(naive - wary > num("0.1") and naive < num("0.99"), "a fault that matters, and room for doubt")
     p.let(**case.words, size=size, prior=prior, hit=hit, false_alarm=false_alarm, fault=fault, naive=naive, wary=wary)
-    p.ask("""{Size:words} {sensor}s are added as children of $@E$. Each gives a warning with probability {hit} if $@E$
+    p.ask(
+        """{Size:words} {sensor}s are added as children of $@E$. Each gives a warning with probability {hit} if $@E$
         is true, and {false_alarm} if not. One {occasion}, the other evidence puts the probability that {e_means} at
-        {prior}; then every {sensor} gives a warning.""")
+        {prior}; then {every} give a warning.""",
+        every="both" if size == 2 else "all of them",
+    )
     p.subpart("Combine their messages to find the new probability, $P_1$.", marks=2)
     p.explain("Each sends the message $(@hit, @false_alarm)$. Multiply these by the prior, and normalise.")
-    p.answer(naive, marks=2, asks="the probability if the warnings are independent given $@E$")
+    p.answer(naive, marks=2, asks="the new probability, $P_1$")
     p.slip(naive, belief("", [both(prior), (hit, false_alarm)]), "used only one of the messages")
     p.slip(naive, belief("", [powers]), "left out the prior")
     p.subpart(
-        """In fact {shared_fault} would set them all off. This happens with probability {fault}, independently of
+        """In fact {shared_fault} would set them off together. This happens with probability {fault}, independently of
         everything else. Find the corrected probability, $P_2$, and explain what was wrong with the model.""",
         marks=p.marks - 2,
     )
     p.explain("Sum out the fault, to get one message from all the warnings together.")
     p.work(*likelihoods)
-    p.answer(wary, marks=2, asks="the probability allowing for the shared fault")
+    p.answer(wary, marks=2, asks="the corrected probability, $P_2$")
     separate = [(fault + both(fault)[1] * rate) ** size for rate in (hit, false_alarm)]
     p.slip(wary, belief("", [both(prior), separate]), "given each {sensor} a fault of its own")
     p.point("Multiplying messages assumes independence given $@E$; with a shared fault it counts one event many times.")

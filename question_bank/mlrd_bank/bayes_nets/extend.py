@@ -44,8 +44,8 @@ def noisy_or(case: Case, p: Script) -> None:
         p.slip(found, alone, "not divided by $q_0$")
     p.slip(predicted, 1 - failures[0] * failures[1], "left out $q_0$")
     p.subpart(
-        """With {causes:words} parents in all, how many free parameters has a full table for $@E$, and how many has a
-        noisy-OR? What does the saving assume?""",
+        """With {causes:words} parents in all, how many free parameters would a full table for $@E$ need, and how
+        many would a noisy-OR? What does the saving assume?""",
         marks=p.marks - 3,
     )
     p.answer(full, compact, marks=1, asks=["the parameters of a full table", "the parameters of a noisy-OR"])
@@ -71,17 +71,19 @@ def worth_looking(case: Case, p: Script) -> None:
     informed = step("K_1", minimum([act, wait]) + minimum([act_anyway, stay]), domain="positive")
     require(blind - informed > blind / 12, "a saving that survives rounding")
     p.let(**case.words, cost=cost, loss=loss, saving=blind - informed)
-    p.ask("""{Remedy} costs £{cost}, and prevents a loss of £{loss} that is otherwise certain if {e_means}. Over all
-        {these}, find the least expected cost $K_0$ if {owner} must decide with no further evidence, and the
-        least expected cost $K_1$ if $@S$ is observed first. Explain why $K_1$ cannot exceed $K_0$, whatever the
-        tables.""")
+    p.let(one=p.say("one of the {these}" if case.context else "a single {occasion}"))
+    p.ask("""Consider {one}. {Remedy} costs £{cost} and removes all risk, whereas doing nothing
+        costs £{loss} if {e_means}, and is otherwise free.
+        Find the least expected cost, $K_0$, if the choice is made with no further
+        evidence, and the least expected cost, $K_1$, if $@S$ will be observed before the choice is made. Explain why
+        $K_1$ cannot exceed $K_0$, whatever the tables.""")
     recall_effect_chance(case, p)
     p.explain("With no evidence, take the cheaper of acting and waiting.")
     p.answer(blind, marks=1, asks="the least expected cost with no evidence, in pounds")
     p.explain("Otherwise choose for each value of $@S$, weighting both costs by the chance of that value.")
     p.work(*[case.sign_chance] * (not p.earlier("marginals")), *risks)
     p.answer(informed, marks=3, asks="the least expected cost when $@S$ is observed, in pounds")
-    p.explain("So act exactly when {s_means}. Looking is worth £{saving:2dp} each time.")
+    p.explain("So act exactly when {s_means}. Looking is worth £{saving:2dp} on average.")
     p.slip(informed, act, "left out the losses when $@S$ is false")
     p.point("{Owner} could ignore $@S$ and act as before, at an expected cost of $K_0$.")
     p.point("Choosing the best action for each value of $@S$ does at least as well as that, term by term.")
@@ -118,7 +120,7 @@ def over_time(case: Case, p: Script) -> None:
         $\alpha = P(@{E}_2, @{shown.0})$ and $\beta = P(@{shown.2} \mid @{E}_2)$ that reach $@{E}_2$, as pairs (true,
         false), and hence $@{posterior:symbol}$. {closing}""",
         posterior=posterior,
-        closing="Why do messages suit a long chain?" if p.marks == 6 else "",
+        closing="Why is this better than enumeration for a long chain?" if p.marks == 6 else "",
     )
     p.answer(forward, marks=2, asks="the forward message, as (true, false)")
     p.answer(backward, marks=1, asks="the backward message, as (true, false)")
@@ -157,8 +159,9 @@ def reversal(case: Case, p: Script) -> None:
     arrows = p.data.shuffled(covered + p.data.sample(pools[False], 2 - len(covered)))
     p.let(arrows=[maths(rf"{start} \to {end}") for start, end in arrows])
     p.ask("""Two rival networks are proposed: the first reverses only the arrow {arrows.0}, and the second only
-        {arrows.1}. Does each imply the same independences as the original? Give one on which they disagree, or say
-        why there is none. How could {owner} find out which way an arrow should point?""")
+        {arrows.1}. Does each imply the same independences as the original? If so, explain why; if not, give
+        an independence on which it and the original disagree. How could {owner} find out which way an arrow should
+        point?""")
     verdicts = [
         choice(rf"\text{{{place} rival}}", YES if arrow in covered else NO, (YES, NO))
         for place, arrow in zip(("first", "second"), arrows, strict=True)

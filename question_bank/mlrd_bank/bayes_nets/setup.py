@@ -21,8 +21,9 @@ def _factorisation_points(case: Case, p: Script) -> None:
         p.point(r"Or the general form, $\prod_X P(X \mid \text{parents of } X)$, with every variable's parents listed.")
         p.point("Or the chain rule, in an order that puts parents first, with each condition cut down to the parents.")
         return
-    p.point("It assumes that each variable is independent of its non-descendants, given its parents.")
-    p.point("For example, once $@E$ is known, $@A$ and $@B$ say nothing more about whether {s_means}.")
+    p.point("""It assumes that each variable is independent of its non-descendants, given its parents. For example, once
+        $@E$ is known, $@A$ and $@B$ say nothing more about whether {s_means}.""")
+    p.point(r"Only in place of the first point: $\prod_X P(X \mid \text{parents of } X)$, with the parents listed.")
 
 
 @part("bayes-nets.factorise", SETUP, marks=(3, 4), gives=["factorisation"], weight=1.3)
