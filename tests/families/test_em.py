@@ -205,3 +205,11 @@ def test_a_large_table_is_read_and_fitted(tmp_path, heading):
     fields = read_fields(find_method("em")[0], tmp_path / "data.csv") | {"iterations": 8}
     start = COINS | {"tosses": 40} if heading == "heads" else BELLS | {"initial_a": 10, "initial_b": 25}
     assert solve("em", start | fields).as_json()["step8"]["weight_a"] == pytest.approx(1 / 3, abs=0.01)
+
+
+def test_the_value_asked_about_is_not_equally_likely_under_both_kinds():
+    orders = (Order(catalogue.topic("em"), seed, skill="em.mixture", stage="setup") for seed in range(60))
+    drafts = [draw(order)[1].draft for order in orders]
+    asked = [draft.answers for draft in drafts if draft.plan.slots[0].spec.name == "chance_of_value"]
+    assert asked
+    assert all(a.result != b.result for a, b, _ in asked)

@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from fractions import Fraction
+from itertools import product
 
 from mlrd_author.authoring import CALCULATE, Script, maths, part, require, table
 from mlrd_solvers.em import algebra
@@ -122,16 +123,17 @@ def _centre(case: Case, symbol: str, members: slice) -> Step:
 @part("em.k-means", CALCULATE, marks=4, needs=["data"], weight=0.7)
 def k_means(case: Case, p: Script) -> None:
     unit, size = case.scenario.unit, len(case.values)
-    halves = p.data.integer(0, size - 2), p.data.integer(size, 2 * size - 2)
+    # Centres in half steps from the least value, which leave no tie and two values or more in each cluster.
+    starts = product(range(size - 1), range(size, 2 * size - 1))
+    halves = p.data.pick([pair for pair in starts if sum(pair) % 4 and 0 < sum(pair) // 4 < size - 2])
     cut = sum(halves) // 4 + 1
-    require(sum(halves) % 4 and 1 < cut < size - 1, "no tie, and two values or more in each cluster")
     centres = [dec(case.values[0] + Fraction(unit * half, 2)) for half in halves]
     lower = count("n_1", total(case.frequencies[:cut]))
     low, high = _centre(case, "c_1'", slice(cut)), _centre(case, "c_2'", slice(cut, None))
     boundary = step(r"\text{boundary}", mean([low, high]), r"\frac{c_1' + c_2'}{2}")
     before = dec(mean(centres))
     p.ask(
-        """For comparison, $k$-means is run on the same {items}, from centres $c_1 = @{centres.0}$ and
+        """As a baseline, $k$-means is run on the {n} {items}, from centres $c_1 = @{centres.0}$ and
         $c_2 = @{centres.1}$. How many {items} are first assigned to $c_1$? Find both new centres, and the value of
         $x$ at which the boundary between the clusters then lies.""",
         centres=centres,

@@ -58,7 +58,7 @@ def _climb(start: int, end: int, rate: int) -> list[int]:
     return [end - (end - start) * (100 - rate) ** t // 100**t for t in range(7)]
 
 
-@part("em.convergence", CRITIQUE, marks=(4, 5, 6))
+@part("em.convergence", CRITIQUE, marks=(4, 5))
 def three_runs(case: Case, p: Script) -> None:
     names = "PQR"
     best, stuck, faulty = p.data.shuffled(range(3))
@@ -72,10 +72,10 @@ def three_runs(case: Case, p: Script) -> None:
     runs[faulty][fall] = runs[faulty][fall - 1] - p.data.integer(22, 30)
     bug, keep = choice(r"\text{faulty}", names[faulty], names), choice(r"\text{keep}", names[best], names)
     p.let(bug=names[faulty], stuck=names[stuck], fall=fall, gap=gap)
-    p.ask("""Three programs fit one model, with several kinds of {item}, to a larger survey. Each starts from different
-        parameters.""")
+    p.ask("""Three programs, P, Q and R, fit the same mixture of several kinds of {item} to a new survey, each from a
+        different start.""")
     p.show(figures.progress(runs, names))
-    p.ask("""Which run cannot be a correct EM, and which run's fit should be kept? Justify both answers, and explain why
+    p.ask("""Which run cannot be true EM, and which run's fit should be kept? Justify both answers, and explain why
         correct runs can end differently.""")
     p.answer(bug, keep, marks=1 + (p.marks > 4), asks=["the faulty run", "the run to keep"], brief=True)
     p.slip(bug, names[stuck], "taken a poor local maximum for a fault")
@@ -102,7 +102,7 @@ def collapse(case: Case, p: Script) -> None:
     p.slip(gain, ln(factor), "counted only one {item}")
     p.slip(gain, gain.expression / 2, "divided the variance, not the standard deviation")
     p.point("The same gain can be had again and again, so the likelihood has no maximum: the variance goes to 0.")
-    p.point("The spike is no real kind of {item}. The {tied} values coincide only because they were rounded.")
+    p.point("The spike is no real kind of {item}: its {tied} values coincide only because they were rounded.")
     p.point("So choosing the run with the greatest likelihood would choose this useless fit.")
     p.point("Put a floor or a prior on the variance, share one variance, or restart a component that collapses.")
 
@@ -178,26 +178,26 @@ def how_many_kinds(case: Case, p: Script) -> None:
         step(rf"\mathrm{{BIC}}_{kinds}", size * ln(n) - 2 * num(fit), r"d \ln n - 2\ell")
         for kinds, (size, fit) in enumerate(zip(sizes, fits, strict=True), 1)
     ]
-    chosen = choice(r"\text{kinds}", argmin(dict(zip(("one", "two", "three"), scores, strict=True))))
+    chosen = choice(r"\text{kinds}", argmin(dict(zip("123", scores, strict=True))))
     p.ask(
-        r"""Mixtures of one, two and three kinds are fitted to a new survey of {size} {items}{longer}. Each has $d$ free
-        parameters, and reaches the log-likelihood $\ell$.""",
+        r"""Mixtures of one, two and three kinds are fitted to a new survey of {size} {items}{longer}. Each model has
+        $d$ free parameters, and reaches a log-likelihood~$\ell$.""",
         size=n,
-        longer=p.say(", with ten {trial}s each" if case.m else ""),
+        longer=p.say(", with $m = 10$" if case.m else ""),
     )
     p.show(table(["Kinds", 1, 2, 3], [[maths("d"), *sizes], [maths(r"\ell"), *fits]]))
     p.ask(
-        r"""Find $\mathrm{BIC} = d \ln @size - 2\ell$ for each, and choose the model for which it is least. Why not
-        choose by $\ell$? Must the chosen components be real kinds of {item}?""",
+        r"""Find $\mathrm{BIC} = d \ln @size - 2\ell$ for each. Which model has the least? Why not simply choose by
+        $\ell$? Must the chosen components be real kinds of {item}?""",
         size=n,
     )
     p.answer(
         *scores, marks=p.marks - 4, asks=[f"the BIC with {words}" for words in ("one kind", "two kinds", "three kinds")]
     )
-    p.answer(chosen, marks=1, asks="the chosen number of kinds, in words")
+    p.answer(chosen, marks=1, asks="the chosen number of kinds")
     for score, size, fit in zip(scores, sizes, fits, strict=True):
         p.slip(score, size * ln(n) - fit, "not doubled the log-likelihood")
-    p.slip(chosen, "three", "chosen the greatest likelihood")
+    p.slip(chosen, "3", "chosen the greatest likelihood")
     p.point(
         r"A larger mixture contains the smaller ones, so its best $\ell$ is never lower, even if it fits only noise."
     )

@@ -32,8 +32,8 @@ def pairs(case: Case, p: Script) -> None:
     both = probability(r"P(A \mid x, x')", from_odds(odds), r"\frac{o}{1 + o}")
     p.ask(
         """Two further {items}, with $x = @{two.0}$ and $x' = @{two.1}$, are known to be of the same kind, as {pair}.
-        Treat their values as independent given that kind. Under the starting parameters, what is the probability that
-        it is $A$? Explain how EM should be changed for a survey made up of such pairs.""",
+        Treat their values as independent given that kind. Under the starting model, what is the probability that
+        both are of kind~$A$? Explain how EM should be changed for a survey made up of such pairs.""",
         two=values,
     )
     p.explain(

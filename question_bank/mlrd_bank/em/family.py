@@ -9,8 +9,9 @@ from .draw import draw
 
 def stem(case: Case, p: Script) -> None:
     p.ask(
-        r"""{story} Each {item} is either {kinds.0} (kind~$A$, with probability $\pi$) or {kinds.1} (kind~$B$).
-        {Owner} records only $x$, {measured}, and fits a mixture by expectation–maximisation (EM). {components}""",
+        r"""{story} Each {item} is of kind~$A$ ({kinds.0}), with probability $\pi$, or else of kind~$B$ ({kinds.1}).
+        For each, {owner} records only $x$, {measured}. A mixture is fitted by expectation–maximisation (EM).
+        {components}""",
         measured=p.say(case.scenario.measure),
         components=p.say(
             r"For kind $k$, $x$ is binomial, with $m = @m$ trials and success probability $\theta_k$."

@@ -8,7 +8,7 @@ from .case import Case
 
 @given("data")
 def data_given(case: Case, p: Script) -> None:
-    p.ask("Of $n = @n$ {items}, $n_x$ have the value $x$:")
+    p.ask("The table gives the number $n_x$ of {items} with each value of $x$, out of $n = @n$.")
     p.show(table([maths("x"), *case.values], [[maths("n_x"), *case.frequencies]]))
 
 
@@ -17,12 +17,10 @@ def start_given(case: Case, p: Script) -> None:
     p.ask(
         r"""EM starts from $\pi = @{start.weight}$, $@{letter:tex}_A = @{start.a}$ and
         $@{letter:tex}_B = @{start.b}${rest}""",
-        rest=p.say(
-            r", with $\sigma^2$ such that $p(x \mid k) \propto 2^{-(x - \mu_k)^2 / @{start.spread}}$."
-            if isinstance(case.start, Bells)
-            else "."
-        ),
+        rest=p.say(r", with $\sigma^2$ such that" if isinstance(case.start, Bells) else "."),
     )
+    if isinstance(case.start, Bells):
+        p.display(r"$p(x \mid k) \propto 2^{-(x - \mu_k)^2 / @{start.spread}}.$")
 
 
 @given("responsibilities", needs=["data"])

@@ -62,7 +62,7 @@ def means(case: Case, p: Script) -> None:
 @part("em.mixture", SETUP, marks=3, needs=["start"], when=is_binomial)
 def chance_of_value(case: Case, p: Script) -> None:
     start, m = case.start, case.values[-1]
-    x = p.data.integer(1, m - 1)
+    x = p.data.pick([x for x in range(1, m) if start.ratio(x).result != 1])
     a, b = (
         probability(
             rf"P({x} \mid {k})",
@@ -73,7 +73,7 @@ def chance_of_value(case: Case, p: Script) -> None:
     )
     either = probability(f"P({x})", start.weight * a + quiet(1 - start.weight) * b)
     p.ask(
-        "Under these parameters, find the probability that $x = @x$ for each kind, and for {item:a} of unknown kind.",
+        "Under the starting model, find the probability that $x = @x$ for each kind, and for {item:a} of unknown kind.",
         x=x,
     )
     p.answer(a, b, marks=2, asks=["the probability for kind A", "the probability for kind B"])
