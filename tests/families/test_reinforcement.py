@@ -157,3 +157,9 @@ def test_a_large_grid_is_solved_and_its_ties_reported():
 def test_tables_are_read(tmp_path, name, text, fields, expected):
     (tmp_path / "data.csv").write_text(text)
     assert results(name, read_fields(find_method(name)[0], tmp_path / "data.csv") | fields)["v"] == expected
+
+
+def test_a_grid_too_large_to_work_in_full_still_shows_a_sweep_beside_the_goal():
+    grid = {"rows": 3, "columns": 4, "terminals": [[0, 3]], "terminal_values": [10], "step_reward": -1, "gamma": "0.5"}
+    working = {entry["step"]: entry["value"] for entry in results("mdp", grid)["working"]}
+    assert working["V₁((0, 2))"] == working["V₂((0, 2))"] == "4"

@@ -13,7 +13,7 @@ from .case import Case
 from .figures import chart
 
 
-@part("reinforcement.value-iteration", CALCULATE, marks=(4, 6), needs=["map"], excludes=["start-value"], weight=1.5)
+@part("reinforcement.value-iteration", CALCULATE, marks=(4, 6), needs=["map"], excludes=["start-value"], weight=1.8)
 def value_sweeps(case: Case, p: Script) -> None:
     model, rounds = case.world.model, p.marks // 2
     found = sweeps(model, rounds)
@@ -40,7 +40,7 @@ def value_sweeps(case: Case, p: Script) -> None:
     p.exhibit(*(chart(case.world, found[k - 1], caption=maths(f"V_{k}")) for k in (rounds - 1, rounds)))
 
 
-@part("reinforcement.value-iteration", CALCULATE, marks=(4, 5), needs=["map"], gives=["start-value"])
+@part("reinforcement.value-iteration", CALCULATE, marks=(4, 5), needs=["map"], gives=["start-value"], weight=1.3)
 def optimal_route(case: Case, p: Script) -> None:
     world, values = case.world, case.best_values
     route = path(r"\text{route}", world.route(world.start), sorted(world.names.values()))
@@ -100,22 +100,24 @@ def td_updates(case: Case, p: Script) -> None:
         p.point(r"Or defines the error $\delta = r + \gamma V(s') - V(s)$, and adds $\alpha\delta$ to $V(s)$.")
 
 
-@part("reinforcement.q-learning", CALCULATE, marks=(6, 7), needs=["q-table", "episode"], weight=2)
+@part("reinforcement.q-learning", CALCULATE, marks=(6, 7), needs=["q-table", "episode"], weight=1.3)
 def q_against_sarsa(case: Case, p: Script) -> None:
     off, on = (control(case.moves, case.q, case.alpha, case.gamma, on_policy=flag) for flag in (False, True))
     second = case.moves[1]
     row = case.q[second.state]
     p.let(second=second, greedy=max(row, key=row.__getitem__), best=max(row.values()), taken=row[second.action])
-    p.ask(r"The learning rate is $\alpha = @alpha$. An update follows every move, and uses the latest estimates.")
-    p.subpart("Apply Q-learning to the episode. Give each entry that is updated, in order.", marks=len(off))
+    p.subpart(
+        r"""Apply Q-learning to the episode, with learning rate $\alpha = @alpha$. Give the entry updated after each
+        move, always using the latest estimates.""",
+        marks=len(off),
+    )
     workings.update_rule(p, "q-learning")
     _updates(case, p, off, len(off), "Q-learning")
     for update, other in zip(off, on, strict=True):
         p.slip(update.new, other.new.expression, "used the next action taken, as SARSA does")
 
     p.subpart(
-        """Starting again from the printed table, give SARSA's first update, and explain why it differs from
-        Q-learning's.""",
+        "From the same initial table, what would SARSA's first update be? Explain why the two methods differ.",
         marks=p.marks - len(off),
     )
     workings.update_rule(p, "sarsa")
@@ -134,10 +136,10 @@ def q_against_sarsa(case: Case, p: Script) -> None:
 def backward_view(case: Case, p: Script) -> None:
     moves, decay = case.moves, quiet(case.gamma * case.lam)
     errors = td_errors(moves, case.v, case.gamma)
-    p.ask(r"""{Agent} uses TD($\lambda$), with $\lambda = @lam$ and learning rate $\alpha = @alpha$. Traces start at 0.
-        At each move all of them are multiplied by $\gamma\lambda$, and then that of the square being left has 1 added.
-        The estimates stay fixed until the episode ends, when all the changes are applied.""")
-    p.subpart(r"Find the temporal-difference error $\delta_t$ of each move $t = 1, 2, \ldots$", marks=2)
+    p.ask(r"""Apply TD($\lambda$), with $\lambda = @lam$ and learning rate $\alpha = @alpha$, changing the initial
+        estimates only when the episode ends. Traces start at 0; each move multiplies them by $\gamma\lambda$, then adds
+        1 to that of the square left.""")
+    p.subpart(r"Find the temporal-difference error $\delta_t$ of each move.", marks=2)
     p.explain(r"$\delta_t = r_t + \gamma V(s') - V(s)$, for a move from $s$ to $s'$.")
     p.answer(*errors, marks=2, asks=[f"the error of move {t}" for t in range(1, len(moves) + 1)])
     for error, undiscounted in zip(errors, td_errors(moves, case.v, num(1)), strict=True):

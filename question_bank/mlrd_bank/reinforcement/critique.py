@@ -13,10 +13,13 @@ def hidden_state(case: Case, p: Script) -> None:
     entries = count(r"\text{entries}", case.pairs * levels)
     p.ask(
         """{quirk} Which assumption of the model does this break, and with what effect? If the state also records
-        {hidden}, on {levels:words} levels, how many state–action values must be learnt? Give a drawback.""",
+        {hidden}, on {levels:words} levels, how many state–action values are there to learn? Give a drawback.""",
         levels=levels,
     )
-    p.explain("Each state–action pair of the map needs an entry for every level.")
+    p.explain(
+        "Count the moves from {squares}; T and X have none. Each needs an entry for every level.",
+        squares=list(case.world.exits),
+    )
     p.work(case.pairs)
     p.answer(entries, marks=1, asks="the number of entries in the table")
     p.slip(entries, len(case.world.exits) * levels, "counted states, where state–action pairs are needed")
@@ -42,9 +45,9 @@ def gamed_reward(case: Case, p: Script) -> None:
     loop = step(r"G_{\text{loop}}", (bonus + gamma * back) / (1 - gamma**2))
     verdict = choice(r"\text{shuttling is better}", decide(loop, ">", prize))
     p.let(here=here, there=there, bonus=bonus, prize=prize, even=prize * (1 - gamma**2) - gamma * back)
-    p.ask("""For this part only, {owner} changes the reward for entering {there} to $+@bonus$, to encourage {agent} to
-        {treat}. Find the return from {here} of shuttling between {here} and {there} for ever. Is that better than
-        moving straight from {here} to T? Comment on this way of designing rewards.""")
+    p.ask("""In this part only, entering {there} earns $+@bonus$, to encourage {agent} to {treat}. Find the return
+        from {here} of shuttling to {there} and back for ever. Does that beat moving straight to T? Comment on this way
+        of designing rewards.""")
     p.explain(r"The same two rewards recur every two moves, which makes a geometric series with ratio $\gamma^2$.")
     p.answer(loop, marks=2, asks="the return of shuttling for ever")
     p.slip(loop, (bonus + gamma * back) / (1 - gamma), r"used the ratio $\gamma$ for a cycle of two moves")
@@ -65,7 +68,7 @@ def why_explore(case: Case, p: Script) -> None:
     chances = [epsilon_greedy(case.q[move.state], case.epsilon)[move.action] for move in case.moves[:3]]
     found = probability("P", product(map(quiet, chances)))
     greedy = {state: max(row, key=row.__getitem__) for state, row in case.q.items()}
-    p.ask(r"""With the table held fixed, find the probability that {agent}, starting in {stops.0}, makes the first three
+    p.ask(r"""With the initial table, find the probability that {agent}, starting in {stops.0}, makes the first three
         moves of the episode. {Owner} thinks random moves wasteful, and wants $\varepsilon = 0$ from now on. Assess
         this, and suggest something better.""")
     for move, chance in zip(case.moves, chances, strict=False):
@@ -127,7 +130,7 @@ def monte_carlo(case: Case, p: Script) -> None:
     found = step(f"V({tex(first.state)})", towards(old, whole, case.alpha), r"V + \alpha\,(G - V)")
     p.let(first=first, end=case.stops[-1], last=case.moves[-1])
     p.ask(r"""A first-visit Monte Carlo learner moves an estimate towards the whole discounted return that followed.
-        Find its new estimate of {first.state} after the episode, with learning rate $\alpha = @alpha$. Compare this
+        Update the initial estimate of {first.state} in this way, with learning rate $\alpha = @alpha$. Compare this
         method with TD(0) for {agent}.""")
     if not p.earlier("episode_return"):
         p.work(whole)

@@ -83,5 +83,5 @@ def draw(brief: Brief[Errand]) -> Case:
     alpha = dec(rates.pick(("0.5", "0.2", "0.1") if level else ("0.5",)))
     lam = dec(rates.pick(("0.5", "0.8", "0.4") if world.gamma == Fraction(1, 2) else ("0.5",)))
     epsilon = dec(data.pick(("0.06", "0.12", "0.18", "0.24", "0.3", "0.36", "0.42", "0.48")))
-    on_grid = brief.wants("map", "episode", "q-table")
+    on_grid = brief.wants("map", "episode", "q-table", "action_chances", "confidence_bounds")
     return Case(brief.scenario, level, world, stops, v, _q_table(world, stops, data), alpha, epsilon, lam, on_grid)

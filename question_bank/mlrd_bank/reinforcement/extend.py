@@ -41,8 +41,8 @@ def risky_shortcut(case: Case, p: Script) -> None:
     p.let(win=win, lose=lose, safe=safe)
     p.ask(
         """From {world.start}, {agent} could instead {shortcut}. This single move enters T with probability $p$, and X
-        otherwise. Using {value}, find the $p$ above which an optimal policy takes it. If $p$ is
-        unknown, how could {agent} learn whether to take it? Is expected return the right test?""",
+        otherwise. Using {value}, find the least $p$ for which it is optimal. How could that be decided if $p$ were
+        unknown? Is expected return the right test?""",
         value=p.source("start-value", f"value of {world.start}"),
     )
     p.explain(
@@ -76,12 +76,12 @@ def wear_and_repair(case: Case, p: Script) -> None:
     fresh = step(f"V({tex(good)})", (high + gamma * quiet(1 - lasts) * tired) / (1 - gamma * lasts))
     mend = step(q_symbol(worn, case.scenario.remedy), -price + gamma * fresh)
     p.let(good=good, worn=worn, high=high, low=low, lasts=lasts, fails=1 - lasts)
-    p.ask(r"""{wearing} is either {good} or {worn}. Its upkeep is a decision process of its own, also discounted
-        by $\gamma$. Arrows show action: probability, reward.""")
+    p.ask(r"""{wearing} is either {good} or {worn}. Its upkeep is the process below, discounted by $\gamma$. Each
+        arrow shows an action, its outcome's probability and its reward.""")
     p.show(wear_diagram(case.scenario, lasts, high, low, price))
     p.ask(
-        """Find the value $V$ of each state under the policy of always working. Find $Q(@worn, @remedy)$ under that
-        policy. Does policy improvement change the policy?"""
+        """For the policy of always working, find the value of each state, and $Q(@worn, @remedy)$. Does policy
+        improvement change the policy?"""
         + " What cost for *{remedy}* would make the two actions equally good?" * (p.marks == 6)
     )
     p.explain("The policy's Bellman equations are")
@@ -104,9 +104,8 @@ def forward_view(case: Case, p: Script) -> None:
     returns, lam = n_step_returns(case.moves, case.v, case.gamma), case.lam
     blend = step(r"G^\lambda", lambda_return(returns, lam))
     p.let(n=len(returns), m=len(returns) - 1)
-    p.ask(r"""To spread credit faster, {owner} tries $\lambda$-returns. The return $G^{(n)}$ from the start of the
-        episode uses $n$ rewards, then the estimate of the square reached. With $\lambda = @lam$, find $G^{(1)}$ to
-        $G^{(@n)}$, and""")
+    p.ask(r"""The $n$-step return $G^{(n)}$ uses the episode's first $n$ rewards, then the initial estimate of the
+        square reached. Find $G^{(1)}$ to $G^{(@n)}$ and, for $\lambda = @lam$, the $\lambda$-return""")
     p.display(r"$G^\lambda = (1 - \lambda) \sum_{n=1}^{@m} \lambda^{n-1} G^{(n)} + \lambda^{@m} G^{(@n)}.$")
     p.ask(r"Explain what $\lambda$ controls, and how eligibility traces achieve the same effect.")
     p.answer(*returns, marks=2, asks=[f"the {n}-step return" for n in range(1, len(returns) + 1)])
@@ -138,8 +137,8 @@ def expected_sarsa(case: Case, p: Script) -> None:
     old = case.q[first.state][first.action]
     new = step(q_symbol(first.state, first.action), towards(old, target(first.reward, case.gamma, ahead), case.alpha))
     p.ask(r"""{Owner} finds SARSA's updates noisy, and replaces the value of the next action by $\bar{Q}$, its
-        expectation under the $\varepsilon$-greedy policy. Find $\bar{Q}$ for the episode's first move, and the updated
-        entry with learning rate $\alpha = @alpha$. How does this method compare with SARSA and with Q-learning?""")
+        expectation under the $\varepsilon$-greedy policy. From the initial table, find $\bar{Q}$ and the updated entry
+        for the episode's first move, with learning rate {alpha}. Compare this method with SARSA and Q-learning.""")
     p.explain(
         r"In {stops.1}, each move gets $\varepsilon/@n$, and the greedy one a further $1 - \varepsilon$.", n=len(row)
     )
@@ -157,7 +156,7 @@ def expected_sarsa(case: Case, p: Script) -> None:
     p.point(r"With $\varepsilon = 0$ in the expectation, $\bar{Q}$ is the maximum, and the method is Q-learning.")
 
 
-@part("reinforcement.exploration", EXTEND, marks=(5, 6), needs=["q-table"])
+@part("reinforcement.exploration", EXTEND, marks=(5, 6))
 def confidence_bounds(case: Case, p: Script) -> None:
     state = case.stops[1]
     row = case.q[state]
@@ -169,13 +168,12 @@ def confidence_bounds(case: Case, p: Script) -> None:
     scores = {way: step(f"U({tex(way)})", row[way] + weight * sqrt(ln(visits) / tries[way])) for way in row}
     asked = [way for way in row if way in (greedy, rival)]
     picked = choice(r"\text{move}", argmax({way: scores[way] for way in asked}))
-    p.let(state=state, weight=weight, asked=asked, visits=visits, greedy=greedy)
+    p.let(state=state, weight=weight, visits=visits)
     p.ask(
-        r"""{Owner} would rather explore by choosing the move with the greatest $U(a) = Q(s, a) + @weight \sqrt{(\ln N)
-        / n_a}$, where $a$ has been tried $n_a$ times in $N$ visits to $s$. In {visits} visits to {state}, {agent} has
-        gone {counts}. Find $U$ for {asked}, and say which of the two is preferred. Compare this rule with
-        $\varepsilon$-greedy exploration.""",
-        counts=[f"{way} {times} times" for way, times in tries.items()],
+        r"""{Owner} proposes to explore by preferring the move with the greater $U = Q + @weight \sqrt{(\ln N) / n}$,
+        where the move has been tried $n$ times in $N$ visits to its square. After {visits} visits to {state}, {counts}.
+        Find $U$ for both. Which is preferred? Compare this rule with $\varepsilon$-greedy exploration.""",
+        counts=[p.say("{way} has $Q = @q$ from {n} tries", way=way, q=row[way], n=tries[way]) for way in asked],
     )
     p.answer(*(scores[way] for way in asked), marks=2, asks=[f"the score of {way}" for way in asked])
     for way in asked:

@@ -8,8 +8,7 @@ from .draw import draw
 
 
 def stem(case: Case, p: Script) -> None:
-    grid = """{Agent} moves on a grid of lettered squares. An episode ends when it enters T ({goal}) or X ({hazard}),
-        which both have value 0. """
+    grid = "An episode ends, with no further reward, once {agent} has entered square T ({goal}) or X ({hazard}). "
     p.ask("{story} " + grid * case.on_grid + r"The discount factor is $\gamma = @gamma$.")
 
 

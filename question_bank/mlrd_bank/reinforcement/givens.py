@@ -11,10 +11,10 @@ from .figures import chart, signed
 def map_given(case: Case, p: Script) -> None:
     world = case.world
     walls = world.rows * world.columns - len(world.names)
-    blocked = f" {'Each' if walls > 1 else 'The'} shaded square is blocked by {{obstacle}}." if walls else ""
+    blocked = f" {'Each' if walls > 1 else 'The'} shaded square is {{obstacle}}." if walls else ""
     p.ask(
-        """The map shows the reward for *entering* each square; small penalties reflect {cost}. Moves go north (up),
-        east, south or west, only into an adjacent lettered square, and always succeed."""
+        """The map shows the reward for *entering* each square; small penalties are for {cost}. A move goes north
+        (up), east, south or west into a lettered square, and always succeeds."""
         + blocked
     )
     p.show(chart(world, {state: signed(reward) for state, reward in world.rewards.items()}))
@@ -23,33 +23,33 @@ def map_given(case: Case, p: Script) -> None:
 @given("episode")
 def episode_given(case: Case, p: Script) -> None:
     stops = [
-        p.say(r"{state},~{way},~{reward};$\;$", state=move.state, way=move.action, reward=signed(int(move.reward)))
+        p.say("({state},~{way},~{reward})", state=move.state, way=move.action, reward=signed(int(move.reward)))
         for move in case.moves
     ]
-    p.ask("One episode has these moves, each shown as square, action, reward.")
-    p.display("{stops:spaces} end at {end}.", stops=stops, end=case.stops[-1])
+    p.ask(
+        "One episode ends at~{end}, after these steps (square, move, reward): {stops:commas}.",
+        stops=stops,
+        end=case.stops[-1],
+    )
 
 
 @given("estimates", needs=["episode"])
 def estimates_given(case: Case, p: Script) -> None:
     held = [p.say("$V(@state) = @value$", state=state, value=value) for state, value in case.v.items()]
-    p.ask(
-        "Before this episode, the value estimates are {held}. Each part starts afresh from these.",
-        held=held,
-    )
+    p.ask("The initial value estimates are {held}.", held=held)
 
 
 @given("q-table")
 def q_table_given(case: Case, p: Script) -> None:
-    p.ask("""Each part starts afresh from these estimates $Q(s, a)$. A dash means no such move.""")
+    p.ask("The initial estimates $Q(s, a)$ are as follows. A dash means no such move.")
     rows = [[state, *(row.get(way, "–") for way in COMPASS)] for state, row in case.q.items()]
     p.show(table(["Square", *COMPASS], rows))
 
 
 @given("epsilon")
 def epsilon_given(case: Case, p: Script) -> None:
-    p.ask(r"""{Agent} acts $\varepsilon$-greedily, with $\varepsilon = @epsilon$. Exploring picks uniformly
-        from all available moves, the greedy one included.""")
+    p.ask(r"""{Agent} acts $\varepsilon$-greedily, with $\varepsilon = @epsilon$. When it explores, it
+        picks uniformly from all its moves, including the greedy one.""")
 
 
 @given("start-value", needs=["map"])

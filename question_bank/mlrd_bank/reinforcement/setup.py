@@ -8,7 +8,7 @@ from mlrd_solvers.working import maximum, mean, probability, step, tex, total
 from .case import ENDS, Case
 
 
-@part("reinforcement.mdp", SETUP, marks=(3, 4), needs=["map"], weight=0.55)
+@part("reinforcement.mdp", SETUP, marks=(3, 4), needs=["map"], weight=0.7)
 def define_process(case: Case, p: Script) -> None:
     exits = case.world.exits
     state = p.data.pick([state for state in exits if len(exits[state]) > 1])
@@ -55,7 +55,7 @@ def episode_return(case: Case, p: Script) -> None:
     marks=(3, 4),
     needs=["map"],
     excludes=["value_sweeps", "start-value"],
-    weight=2,
+    weight=1.3,
 )
 def bellman_backup(case: Case, p: Script) -> None:
     world = case.world
@@ -86,7 +86,7 @@ def bellman_backup(case: Case, p: Script) -> None:
     "reinforcement.exploration",
     SETUP,
     marks=(2, 3),
-    needs=["q-table", "epsilon"],
+    needs=["epsilon"],
     excludes=["expected_sarsa"],
     weight=1.5,
 )
@@ -97,10 +97,13 @@ def action_chances(case: Case, p: Script) -> None:
     greedy = max(row, key=row.__getitem__)
     asked = p.data.shuffled([greedy, p.data.pick([way for way in row if way != greedy])])
     found = {way: probability(f"P({tex(way)})", chances[way]) for way in asked}
-    mean_too = " What is the expected value of $Q(@state, a)$ over its choice of move $a$?" * (p.marks == 3)
+    mean_too = " What is the expected $Q$ of its move?" * (p.marks == 3)
     p.let(state=state, asked=asked, greedy=greedy, n=len(row))
     p.ask(
-        "In square {state}, find the probability that {agent} moves {asked.0}, and that it moves {asked.1}." + mean_too
+        """In square {state}, the estimates $Q$ are {held}, and there is no other move. Find the probability that
+        {agent} goes {asked.0}, and that it goes {asked.1}."""
+        + mean_too,
+        held=[p.say("{value} for {way}", value=value, way=way) for way, value in row.items()],
     )
     p.explain(
         r"Each of the {n:words} moves gets $\varepsilon/@n$, and the greedy one, {greedy}, a further $1 - \varepsilon$."

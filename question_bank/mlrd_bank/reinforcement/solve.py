@@ -32,7 +32,7 @@ MOST_STATES, MOST_MOVES, MOST_ACTIONS, MOST_SWEEPS = 100, 1000, 50, 5
 _MOST_BITS = 1100  # States times the bits of a common denominator, which sets the cost of an exact solve.
 _MOST_EPISODE_BITS = 20_000  # Each update lengthens the exact estimates by the digits of alpha and gamma.
 _BLANKS = ("", "-", "–")
-_TABLE_ROWS, _WORKED_STATES, _DRAWN_ROWS, _DRAWN_COLUMNS = 24, 6, 10, 7
+_TABLE_ROWS, _WORKED_STATES, _SAMPLE_STATES, _DRAWN_ROWS, _DRAWN_COLUMNS = 24, 6, 2, 10, 7
 
 
 class Process(Input):
@@ -66,8 +66,12 @@ def _solved(p: Script, model: Model, count: int) -> Optimum:
         gamma=dec(model.gamma),
     )
     p.line(r"$V_k(s) = \max_a\,(R(s, a) + \gamma \sum_{s'} P(s' \mid s, a)\, V_{k-1}(s'))$")
-    if len(model.actions) <= _WORKED_STATES:
-        p.work(*(value for latest in first[:2] for value in latest.values()))
+    worked = list(model.actions)[:_WORKED_STATES]
+    if len(worked) < len(model.actions):
+        # The states that the first sweep rates highest are those where something happens.
+        worked = sorted(model.actions, key=lambda state: -first[0][state].result)[:_SAMPLE_STATES]
+        p.explain("The working is shown for {n:words} of the states.", n=len(worked))
+    p.work(*(latest[state] for latest in first[:2] for state in worked))
     p.explain(
         "Its limit $V^*$ is found exactly, by policy iteration. Long values are shown to three significant figures."
     )
