@@ -121,7 +121,7 @@ def test_weighted_sums_find_the_front_except_above_its_chords(points):
 def test_the_invalid_offspring_part_has_exactly_one_child_past_the_limit():
     checked = 0
     for seed in range(60):
-        question, _ = draw(Order(catalogue.topic("genetic"), seed, "standard", "genetic.operators"))
+        question, _ = draw(Order(catalogue.topic("genetic"), seed, "standard", "genetic.operators", stage="critique"))
         part = question.parts[0]
         for claim in filter(None, (re.search(r"false.*> ([\d\s]+)", point.text) for point in part.points)):
             limit = int(re.sub(r"\D", "", claim[1]))

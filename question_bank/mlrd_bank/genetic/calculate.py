@@ -46,9 +46,8 @@ def _spins(case: Case, p: Script) -> list[Fraction]:
 @part("genetic.selection", CALCULATE, marks=(4, 5, 6), needs=["fitness"], weight=1.6)
 def roulette_wheel(case: Case, p: Script) -> None:
     wheel, spins = case.wheel, [dec(number) for number in _spins(case, p)]
-    task = """Roulette selection picks members in proportion to fitness. Find each member's probability. The members
-        take up consecutive intervals of $[0, 1)$, in alphabetical order: which two parents do the random numbers
-        {spins} pick?"""
+    task = """Find each member's probability under roulette selection, in proportion to $f$. With their intervals
+        laid along $[0, 1)$ in alphabetical order, which parents do spins of {spins} pick?"""
     if p.marks == 6:
         p.subpart(task, marks=4, spins=spins)
     else:
@@ -65,8 +64,8 @@ def roulette_wheel(case: Case, p: Script) -> None:
     p.answer(*parents, marks=2, asks=["the first parent", "the second parent"], brief=True)
     if p.marks == 6:
         p.subpart(
-            """Find the probability that {n:words} independent spins all miss {best}, and the probability that two
-            independent spins pick the same member.""",
+            """Find the probability that {n:words} independent spins all miss {best}, and that two pick the same
+            member.""",
             marks=2,
         )
     if p.marks >= 5:
@@ -167,8 +166,8 @@ def breed(case: Case, p: Script) -> None:
     for child, early in zip(children, crossover(first, second, cut - 1), strict=True):
         p.slip(child, path("", early, BITS), "cut before that bit, not after it")
     p.subpart(
-        """Mutation then flips bit~{flips.0} of R and bit~{flips.1} of S. Decode each mutated child as $(x, y, z)$, and
-        say whether it is valid.""",
+        """Mutation then flips bit~{flips.0} of R and bit~{flips.1} of S. Decode each result as $(x, y, z)$. Is
+        it valid?""",
         marks=p.marks - 2,
         flips=flips,
     )
@@ -237,16 +236,15 @@ def finer_grid(case: Case, p: Script) -> None:
     minutes, population = p.data.pick(case.scenario.minutes), p.data.pick((12, 16, 20, 24, 30))
     generations, elite = p.data.pick((10, 12, 15, 20, 25)), p.data.integer(2, 4)
     p.ask(
-        """A finer search would allow {sizes} values of $x$, $y$ and $z$, in any combination. The genetic algorithm
-        would try {population} random configurations, then breed {generations} more generations of that size, each
-        keeping the previous best {elite:words} without trying them again. At {minutes} minutes a trial, how many trials
-        and how many hours would a full grid search take, and how many would the genetic algorithm?{more}""",
+        """A finer search allows {sizes} values of $x$, $y$ and $z$, in any combination, at {minutes} minutes a trial.
+        Find the trials and hours needed for a full grid, and for a population of {population} bred for {generations}
+        generations after the first, if each keeps the previous best {elite:words} without a new trial.{more}""",
         sizes=sizes,
         minutes=minutes,
         population=population,
         generations=generations,
         elite=elite,
-        more=" With one binary gene for each setting, how many bits would a chromosome need?" * (p.marks == 5),
+        more=" How many bits in all would three binary genes need?" * (p.marks == 5),
     )
     points, tried = (
         count(r"n_{\text{grid}}", product(sizes)),

@@ -67,9 +67,9 @@ def lucky_champion(case: Case, p: Script) -> None:
         name: [first, *(centre + wobble for wobble in p.data.shuffled(p.data.pick(wobbles)))]
         for name, first, centre in sorted(zip(names, firsts, centres, strict=True))
     }
-    p.let(champion=names[0], record=record, centre=centres[0])
-    p.ask("""Each member gets one trial, and the member with the lowest $t$ so far is always kept, with that result. At
-        the end, the winner {champion} and the runner-up each get three more trials.""")
+    p.let(champion=names[0], second=names[1], record=record, centre=centres[0])
+    p.ask("""Each member gets one trial, and the best so far is always kept. The final winner, {champion}, and the
+        runner-up, {second}, are then tried three more times.""")
     head = ["Member", "Original", "Repeat 1", "Repeat 2", "Repeat 3"]
     p.show(table(head, [[name, *row] for name, row in results.items()], over=p.say("Measured $t$")))
     p.ask(
@@ -82,7 +82,7 @@ def lucky_champion(case: Case, p: Script) -> None:
     for name, average in means.items():
         p.slip(average, mean(results[name]), "included the original trial")
     p.answer(choice(r"\text{Better}", argmin(means)), marks=1, asks="the member that looks better", brief=True)
-    p.point("A trial is noisy, since {noise}.")
+    p.point("A trial {trial}. The result is noisy, since {noise}.")
     p.point("""The lowest of many noisy results is biased downwards: {champion} was chosen partly for its luck, and its
         {record} became {centre} on repetition.""")
     p.point("A kept result is never measured again, so a lucky member can outlast better ones and go on breeding.")
@@ -98,10 +98,9 @@ def hamming_cliff(case: Case, p: Script) -> None:
     plain, reflected = [gene.code(at) for at in ends], [gene.code(gray(at)) for at in ends]
     p.let(now=gene.values[ends[0]], goal=gene.values[ends[1]], plain=plain, reflected=reflected, flips=hamming(*plain))
     p.ask(
-        """Every member of a late generation has $x = @now$, but $x = @goal$ would be better. Mutation flips each bit
-        independently with probability {rate}. Find the probability that it makes this change to a given child's $x$.
-        Find it again if the numbers 0 to 7 are instead written {codes:commas}. Explain what this shows about the two
-        codes{more}.""",
+        """Mutation flips each bit independently with probability {rate}. Find the probability that it turns $x = @now$
+        into the better $x = @goal$. Find it again if the indices 0 to 7 are instead coded {codes:commas}. Compare the
+        two codes{more}.""",
         codes=[p.say("`{code}`", code=gene.code(gray(at))) for at in range(2**gene.bits)],
         more=", and give one weakness that they share" * (p.marks > 4),
     )
@@ -147,8 +146,8 @@ def lost_diversity(case: Case, p: Script) -> None:
         r"`{a}`, $\;$ `{b}`, $\;$ `{c}`, $\;$ `{d}`.", **dict(zip("abcd", map(case.spaced, population), strict=True))
     )
     p.ask(
-        """How many different bit strings, these included, could ever appear from now on? Which values of $x$
-        could? Explain why this matters{more}.""",
+        """How many different strings, these included, can now ever appear, and with which values of $x$?
+        Explain why this matters{more}.""",
         more=("", ", and how it comes about", ", how it comes about, and what, besides mutation, guards against it")[
             p.marks - 4
         ],
@@ -237,10 +236,9 @@ def random_baseline(case: Case, p: Script) -> None:
     percent = p.data.pick([percent for percent in range(1, 11) if 110 <= percent * int(tried) <= 330])
     share = dec(Fraction(percent, 100))
     p.ask(
-        """One run tried {population} random configurations, and then every member of {generations:words} more
-        generations of that size. It found one of the best {percent}% of configurations, which {owner} takes as proof
-        that evolution works. How many trials did it use? Find the probability that as many independent, uniformly
-        random configurations would include one that good. Criticise the conclusion{more}.""",
+        """A run tries all {population} members of the first generation and of {generations:words} more. It finds a
+        configuration in the best {percent}%, so {owner} concludes that evolution works. How many trials did it use, and
+        how likely are as many independent random guesses to do as well? Criticise the conclusion{more}.""",
         population=population,
         generations=generations,
         percent=percent,

@@ -45,9 +45,9 @@ def more_settings(case: Case, p: Script) -> None:
     hours = p.data.pick(clear)
     p.ask(
         """Further settings, such as {extra}, bring the total to {settings:words}, each now with {values} values. There
-        are {hours} hours for trials, at {minutes} minutes each. A coarse grid tries every combination of $v$ values of
-        each setting: what is the largest affordable $v$? How many whole generations of {population} trials are
-        affordable? Explain when the genetic algorithm should beat the grid{more}.""",
+        are {hours} hours for trials, at {minutes} minutes each. Find the largest affordable $v$ for a full grid with
+        $v$ values of each setting, and how many whole generations of {population} trials would fit instead.
+        Explain when the genetic algorithm should beat the grid{more}.""",
         settings=settings,
         values=values,
         hours=hours,
@@ -163,8 +163,8 @@ def second_objective(case: Case, p: Script) -> None:
     p.show(table(["Configuration", *scores], rows))
     p.let(sum="t + " + (f"{weight}s" if weight > 1 else "s"))
     p.ask(
-        r"""The *Pareto front* holds those that no other beats on both $t$ and $s$. Find it, and find the configuration
-        that minimises $@{sum:tex}$.{more} How should the algorithm change so that it returns a choice of
+        r"""Find the *Pareto front* (those that no other beats on both $t$ and $s$), and the configuration that
+        minimises $@{sum:tex}$.{more} How should the algorithm change so that it returns a choice of
         trade-offs?""",
         more=p.say(r"{gap}Which member of the front never minimises $t + \lambda s$, for any $\lambda \ge 0$?", gap=" ")
         if p.marks == 6
@@ -221,20 +221,19 @@ def schema_growth(case: Case, p: Script) -> None:
     p.let(schema=schema, crossing=crossing, span=span, cuts=cuts, order=len(fixed), carriers=carriers)
     p.ask(
         """The chromosomes of A to {last} are {population}. The *schema* `{schema}` matches any string with those fixed
-        bits. Each of $N$ children starts as a copy of a parent picked in proportion to $f$. With probability {crossing}
-        it takes a mate's tail, at one of the {cuts:words} cuts chosen uniformly. Each bit then flips with probability
-        {rate}.""",
+        bits. Each of {n:words} parents, picked in proportion to $f$, is crossed with probability {crossing}, at a
+        uniformly random one of the {cuts:words} cuts, and each bit then flips with probability {rate}.""",
         population=[p.say("`{bits}`", bits=bits) for bits in population.values()],
     )
     p.subpart(
-        """Find the expected number of those copies that match the schema, and the probability that a child has no cut
-        between the fixed bits and no flip in them.""",
+        """How many of the parents are expected to match the schema? For one that does, find the probability that
+        the fixed bits are neither parted by a cut nor flipped.""",
         marks=3,
     )
     p.explain("{carriers} match the schema.")
-    copies = step(r"E[\text{copies}]", case.n * total(case.fitness[member] for member in carriers) / case.wheel.total)
+    copies = step(r"E[\text{matches}]", case.n * total(case.fitness[member] for member in carriers) / case.wheel.total)
     p.work(case.wheel.total)
-    p.answer(copies, marks=1, asks="the expected number of copies that match")
+    p.answer(copies, marks=1, asks="the expected number of parents that match")
     p.slip(
         copies, total(case.fitness[member] for member in carriers) / case.wheel.total, "found one pick's probability"
     )
@@ -264,14 +263,13 @@ def takeover(case: Case, p: Script) -> None:
     goal = p.data.pick((80, 90, 95, 99))
     share, left = dec(Fraction(percent, 100)), dec(Fraction(100 - goal, 100))
     p.ask(
-        """In a much larger population, each place is filled by the best of $k = @size$ members drawn uniformly, with
-        replacement, from the last generation. Copies of the leading configuration start as {percent}% of it. Ignore
-        crossover, mutation and noise, and treat expected shares as exact.""",
+        """Copies of the best configuration are {percent}% of a very large population. Each new member is a copy of the
+        best of $k = @size$ drawn uniformly, with replacement, from the last generation. Ignore noise.""",
         size=size,
         percent=percent,
     )
     p.subpart(
-        "Find their share after one generation, and the number of generations after which it first exceeds {goal}%.",
+        "Find their share after one generation. After how many does it first exceed {goal}%?",
         marks=3,
         goal=goal,
     )

@@ -9,8 +9,8 @@ from .draw import draw
 
 def stem(case: Case, p: Script) -> None:
     p.ask("""{story} {Owner} tunes three settings with a genetic algorithm: $x$,~{settings.0.meaning};
-        $y$,~{settings.1.meaning}; and $z$,~{settings.2.meaning}. A *trial* of one configuration {trial}. The aim is to
-        minimise $t$,~{cost}.""")
+        $y$,~{settings.1.meaning}; and $z$,~{settings.2.meaning}. The aim is to minimise $t$,~{cost}. Each
+        measurement of $t$ is a *trial*.""")
 
 
 FAMILY = Family(

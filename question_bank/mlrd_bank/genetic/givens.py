@@ -15,9 +15,9 @@ def _listed(gene: Gene) -> str:
 @given("encoding")
 def encoding_given(case: Case, p: Script) -> None:
     p.ask(
-        r"""A chromosome has a gene of {bits.0} bits for $x \in @{sets.0:tex}$, then {bits.1} for $y \in @{sets.1:tex}$,
-        then {bits.2} for $z \in @{sets.2:tex}$. Each gene numbers its values from 0 in ordinary binary; a spare
-        number has no value.""",
+        r"""A chromosome has genes of {bits} bits, for $x \in @{sets.0:tex}$, $y \in @{sets.1:tex}$ and
+        $z \in @{sets.2:tex}$. Each gene is a binary index into its list, counting from 0; an index past the end has
+        no value.""",
         bits=[gene.bits for gene in case.encoding.genes],
         sets=list(map(_listed, case.encoding.genes)),
     )
@@ -31,7 +31,7 @@ def limit_given(case: Case, p: Script) -> None:
 @given("costs")
 def costs_given(case: Case, p: Script) -> None:
     p.ask(
-        "One generation has $N = @n$ members, A to {last}, whose values of $t$ are {results}.",
+        "In one generation, the values of $t$ for the $N = @n$ members A to {last} are {results}.",
         results=list(case.costs.values()),
     )
 

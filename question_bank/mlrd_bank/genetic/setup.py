@@ -50,11 +50,9 @@ def count_valid(case: Case, p: Script) -> None:
     x, y, z = case.encoding.genes
     wanted = p.data.pick((10, 12, 20, 24, 30, 40, 50))
     p.ask(
-        """How many chromosomes are valid? Find the probability that a string of {length} independent, fair random bits
-        is valid{more}.""",
-        more=p.say(", and the expected number of such strings that must be drawn to get {n} valid ones", n=wanted)
-        if p.marks == 4
-        else "",
+        """How many chromosomes are valid? Find the probability that a uniformly random {length}-bit string is
+        valid{more}.""",
+        more=p.say(", and the expected number of draws needed to get {n} valid ones", n=wanted) if p.marks == 4 else "",
     )
     allowed = [sum(a * b <= case.limit for a in x.values) for b in y.values]
     p.effort(2 * y.size)
