@@ -111,6 +111,12 @@ def test_a_deadlock_leaves_every_class_at_zero(difficulty):
         assert not any(scores(case, case.sample.test, 0).values())
 
 
+@pytest.mark.parametrize("difficulty", ["easy", "standard", "hard"])
+def test_a_lexicon_has_words_of_rival_classes_to_weigh(difficulty):
+    for case in cases("lexicon", difficulty):
+        assert sum(bool(set(words) & set(case.sample.test)) for words in case.scenario.cues.values()) > 1
+
+
 def test_twins_differ_only_in_the_protected_attribute_and_in_their_decision():
     for case in cases("prove_bias"):
         first, second = case.twins

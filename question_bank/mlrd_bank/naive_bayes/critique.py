@@ -89,6 +89,10 @@ def double_counting(case: Case, p: Script) -> None:
         else p.say("turns the decision from {old} to {new}", old=winner, new=doubled.decision),
     )
     p.point(case.scenario.correlated)
+    p.explain(
+        "Accept any other example of {things} that would go together within a class.",
+        things="words" if case.is_text else "attributes",
+    )
     p.point("Such dependence makes the posteriors too extreme, even when the classes are ranked correctly.")
 
 
@@ -134,8 +138,8 @@ def stemming(case: Case, p: Script) -> None:
     p.let(c=c, rare=forms[-1], tokens=tokens, before=before, after=after)
     p.ask(
         """In a larger, unprocessed sample, class {c} has {tokens} tokens, among which {forms} occur {counts}
-        times respectively. Lower-casing and stemming merge these three, and no others, into one type, and cut the
-        vocabulary from {before} types to {after}.""",
+        times respectively. Lower-casing and stemming cut the vocabulary from {before} types to {after}. One of the
+        new types is made of just these three.""",
         forms=[cited(form) for form in forms],
         counts=counts,
     )

@@ -25,7 +25,7 @@ def _leader(training: Training, test: Sequence[str], omega: Fraction | int = 1, 
 
 
 def _test_phrases(brief: Brief[Task]) -> list[str]:
-    """Easy items repeat no word, and hard ones always do."""
+    """Easy items repeat no word, and hard ones always do. A lexicon gets words of rival classes to weigh."""
     repeats = brief.by_difficulty(easy=[False], standard=[False, True], hard=[True])
     phrases = (phrase for pattern in brief.scenario.tests for phrase in wordings(pattern))
     cues = {word for words in brief.scenario.cues.values() for word in words}
@@ -34,7 +34,11 @@ def _test_phrases(brief: Brief[Task]) -> list[str]:
         counted = [word for word in words_of(phrase) if word in cues or brief.scenario.form == "documents"]
         return len(set(counted)) < len(counted)
 
-    return [phrase for phrase in phrases if has_repeat(phrase) in repeats]
+    def is_contested(phrase: str) -> bool:
+        return sum(not set(words).isdisjoint(words_of(phrase)) for words in brief.scenario.cues.values()) > 1
+
+    suitable = [phrase for phrase in phrases if has_repeat(phrase) in repeats]
+    return list(filter(is_contested, suitable)) if brief.wants("lexicon") else suitable
 
 
 def _documents(brief: Brief[Task], classes: Sequence[str], tests: Sequence[str]) -> Sample:
@@ -126,8 +130,6 @@ def _suits(brief: Brief[Task], sample: Sample, winner: str, omega: Fraction) -> 
     if brief.wants("zero_count") and (not has_zero or _leader(training, test, 0) in ("", winner)):
         return False
     if brief.wants("add_omega") and _leader(training, test, omega) in ("", winner):
-        return False
-    if brief.wants("lexicon") and not any(word in test for words in brief.scenario.cues.values() for word in words):
         return False
     return not (brief.wants("deadlock") and any(training.plain_scores(test, 0).values()))
 

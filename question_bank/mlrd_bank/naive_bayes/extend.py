@@ -57,7 +57,7 @@ def new_class(case: Case, p: Script) -> None:
         value = p.data.pick([v for each in case.scenario.attributes if len(each.values) > 2 for v in each.values])
         p.ask(
             opening
-            + """, none of which has {name} = *{value}*. Find the new prior of {old}, and the smoothed likelihood of
+            + """, none with {name} = *{value}*. Find the new prior of {old}, and the smoothed likelihood of
             *{value}* in {newcomer}. """
             + closing,
             name=case.attribute_of(value).name,
@@ -187,8 +187,8 @@ def seeded_counts(case: Case, p: Script) -> None:
     listed = 2 if has_documents(case.scenario) else 5 * p.data.integer(2, 5)
     boost = p.data.integer(2, 5) * (1 if has_documents(case.scenario) else 2)
     p.let(home=home, away=away, word=word, listed=listed, boost=boost)
-    p.ask("""An expert lists {listed:words} typical words for each class, all of them already in the vocabulary. Each is
-        treated as having occurred {boost:words} extra times in its own class, before smoothing. The word *{word}*
+    p.ask("""For every class, an expert lists {listed:words} typical words, all already in the vocabulary. Before
+        smoothing, {boost:words} extra tokens of each listed word are added to that class's data. The word *{word}*
         is listed for {home} only.""")
     p.subpart("Find the new smoothed likelihood of *{word}* in {home} and in {away}.", marks=2)
     p.explain(r"Every class gains $@listed \times @boost$ tokens, and $|V|$ is unchanged.")
@@ -210,7 +210,14 @@ def bernoulli(case: Case, p: Script) -> None:
     documents = [(label, words_of(phrase)) for label, phrase in case.sample.documents]
     presence = Classifier(from_documents(documents, "bernoulli"), mark="_B")
     repeated = [word for _, words in documents for word in words if words.count(word) > 1]
-    word = p.data.pick(repeated) if repeated else _commonest(case, p, case.classes)
+
+    def is_telling(word: str) -> bool:
+        return len({presence.training.fraction(word, c) for c in case.classes}) > 1
+
+    # A repeated word sets this model apart from the token-based one.
+    telling = [*filter(is_telling, repeated)] or [*filter(is_telling, case.evidence)]
+    require(telling, "a word whose presence tells the classes apart")
+    word = p.data.pick(telling)
     p.let(word=word)
     p.ask("""In the *Bernoulli* model, each word of the vocabulary is a feature with two values: present in the {item},
         or absent from it.""")

@@ -37,7 +37,7 @@ def types_tokens(case: Case, p: Script) -> None:
 @part("naive-bayes.rule", SETUP, marks=(3, 4), needs=["data"], gives=["priors"], weight=1.5)
 def rule(case: Case, p: Script) -> None:
     p.let(
-        parts=p.say(r"the words $f_1, \ldots, f_n$" if case.is_text else "the attribute values $f_1, f_2, f_3$"),
+        parts=p.say(r"the words $f_1, \ldots, f_m$" if case.is_text else "the attribute values $f_1, f_2, f_3$"),
         derive=", showing how it follows from Bayes' theorem" * (p.marks == 4),
     )
     p.ask("""State the rule by which the classifier labels {item:a} with {parts}{derive}. Say what it assumes, and
@@ -53,6 +53,10 @@ def rule(case: Case, p: Script) -> None:
         p.point("It assumes that a word's position does not matter: {item:a} is a bag of words.")
     else:
         p.point(r"The assumption lets $P(f_1, f_2, f_3 \mid c)$ be written as a product of three factors.")
+    p.explain(
+        "For full marks, the answer must have {needed}.",
+        needed="the rule, its derivation and independence" if p.marks == 4 else "both the rule and independence",
+    )
     answer_priors(case, p)
 
 
@@ -80,6 +84,7 @@ def estimators(case: Case, p: Script) -> None:
     p.point(f"{estimate_formula(case)}, where {symbols}.")
     p.point("Unsmoothed, one {feature} never seen with a class makes its product zero, whatever the other evidence.")
     p.point("The denominator grows by as much as the numerators do in all, so the estimates still sum to 1.")
+    p.explain("For full marks, the answer must have both formulae{also}.", also=" and the reason" * (p.marks == 4))
     floor = probability(
         rf"P(\text{{unseen}} \mid {tex(c)})", frac(num(0) + 1, training.tokens[c] + training.spread(feature))
     )
