@@ -20,6 +20,7 @@ from mlrd_author.solving.inputs import read_fields
 from mlrd_author.solving.solution import find_method, solve
 from mlrd_author.streams import Stream
 from mlrd_bank.clustering.draw import elbow_curve, rival_starts
+from mlrd_bank.clustering.family import FAMILY
 from mlrd_solvers.clustering import kmeans, lloyd
 from mlrd_solvers.working import num
 
@@ -46,7 +47,10 @@ def wording(question):
 
 
 def drills(skill, part, count=6):
-    orders = (Order(catalogue.topic("clustering"), seed, skill=f"clustering.{skill}") for seed in range(200))
+    stage = next(spec.stage for spec in FAMILY.parts if spec.name == part)
+    orders = (
+        Order(catalogue.topic("clustering"), seed, skill=f"clustering.{skill}", stage=stage) for seed in range(200)
+    )
     found = (pair for pair in map(draw, orders) if pair[1].draft.plan.slots[0].spec.name == part)
     chosen = list(itertools.islice(found, count))
     assert len(chosen) == count
@@ -153,7 +157,7 @@ def test_an_elbow_curve_falls_and_bends_most_at_its_elbow():
 
 def test_the_bound_on_iterations_is_a_short_power():
     for question, _ in drills("convergence", "convergence"):
-        size, k = map(int, re.search(r"run on (\d+) \w+ with K = (\d)", wording(question)).groups())
+        size, k = map(int, re.search(r"n = (\d+) \w+ and K = (\d)", wording(question)).groups())
         assert int(question.parts[0].answers[0].exact) == k**size < 10**6
 
 

@@ -308,8 +308,8 @@ def nmi(case: Case, p: Script) -> None:
     for each in entropies:
         p.slip(each, each.expression * ln(2), nats)
     p.subpart(
-        r"""the mutual information $I(Z; Y) = \sum_{z, y} P(z, y) \log_2 \frac{P(z, y)}{P(z) P(y)}$, and its normalised
-        form $\mathrm{NMI} = 2\,I(Z; Y) / (H(Z) + H(Y))$.""",
+        r"""the mutual information $I(Z; Y) = \sum_{k, j} P(k, j) \log_2 \frac{P(k, j)}{P(k) P(j)}$, over clusters $k$
+        and classes $j$, and its normalised form $\mathrm{NMI} = 2\,I(Z; Y) / (H(Z) + H(Y))$.""",
         marks=p.marks - 2,
     )
     p.explain(INFORMATION)

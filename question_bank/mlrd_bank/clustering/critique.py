@@ -22,9 +22,9 @@ _SMALL_RUNS = [(size, k) for k in range(2, 6) for size in range(7, 20) if k**siz
 def convergence(case: Case, p: Script) -> None:
     size, clusters = p.data.pick(_SMALL_RUNS)
     p.let(size=size, clusters=clusters)
-    p.ask("""A colleague fears that k-means, run on {size} {items} with $K = @clusters$, might go round in circles for
-        ever. Prove that it stops, assuming that {item:a} moves only to a strictly nearer centroid and that no cluster
-        empties. Your proof should bound the number of iterations by a single power: evaluate this bound.""")
+    p.ask("""Prove that k-means cannot run for ever, assuming that {item:a} moves only to a strictly nearer centroid
+        and that no cluster empties. Hence bound the number of iterations by a single power, and evaluate this bound
+        for $n = @size$ {items} and $K = @clusters$.""")
     p.explain("""Follow the within-cluster sum of squares (WCSS). For full marks, the proof must deal with both steps
         and use the fact that the assignments are finite in number.""")
     p.point("""The assignment step cannot raise the WCSS: with the centroids fixed, each {item} keeps its term or
@@ -93,7 +93,7 @@ def elbow(case: Case, p: Script) -> None:
     bend, values = elbow_curve(p.data)
     curve = dict(zip(ELBOW_RANGE, values, strict=True))
     p.let(size=p.data.integer(30, 48))
-    p.ask("The plot gives the least within-cluster sum of squares (WCSS) for {size} {items}.")
+    p.ask("The plot gives the least within-cluster sum of squares (WCSS) of {size} {items}, for each $K$.")
     p.show(elbow_plot(curve))
     p.ask("""Which number of clusters, $K$, does it suggest, and by what fraction does the WCSS fall from that $K$ to
         the next? Why not just minimise the WCSS, and what else should guide the choice?""")
@@ -200,7 +200,7 @@ def outlier(case: Case, p: Script) -> None:
     require(components(moved)[1] > EXTENT, "a centroid dragged off the plot")
     p.let(point=[x, y], typed=typed, number=index + 1, height=components(moved)[1])
     p.ask(
-        """A further {item} lies at $(@point)$, but is mistyped as $(@typed)$. It joins cluster {number} of
+        """The record of a further {item}, $(@point)$, is mistyped as $(@typed)$, and joins cluster {number} of
         {clusters}.""",
         clusters=p.source("result", "final clusters"),
     )

@@ -47,9 +47,9 @@ def soft_memberships(case: Case, p: Script) -> None:
         p.slip(share, unsquared.expression, "used $d$, not $d^2$")
         p.slip(share, distance / total(distances), "made the membership grow with the distance")
     p.subpart(
-        """Adapt the rest of k-means to such memberships, dealing with anything that could go wrong. {purpose} How
-        might memberships help?""",
+        "{purpose} How might memberships help? Adapt the rest of k-means to use them{care}.",
         marks=p.marks - case.k,
+        care=", dealing with anything that could go wrong" * (p.marks - case.k > 2),
     )
     p.point(
         r"""Move each centroid to a weighted mean of all the {items}, such as
@@ -59,6 +59,7 @@ def soft_memberships(case: Case, p: Script) -> None:
     p.point("{Item:a} that lies on a centroid has $d = 0$: give it membership 1 there instead of dividing by zero.")
     p.point("They show doubt: k-means would put J wholly in one cluster, where its membership is only {top:sf}.")
     p.point(case.scenario.between)
+    p.explain("For full marks, the answer must have both a use for the memberships and the new update step.")
 
 
 @part("clustering.online", EXTEND, marks=(5, 6), needs=["result"], excludes=["outlier"])
@@ -199,7 +200,7 @@ def seeding_outlier(case: Case, p: Script) -> None:
     marks = 2 if p.marks == 4 else 3
     p.subpart(
         "Find the probability that the mistyped record is the second centre."
-        + " How many other genuine {items}, with that average, are needed to bring it below a quarter?" * (marks == 3),
+        + " How many genuine {items}, in place of the {size}, would just bring it below a quarter?" * (marks == 3),
         marks=marks,
     )
     p.work(weight)
@@ -208,9 +209,9 @@ def seeding_outlier(case: Case, p: Script) -> None:
     p.slip(once, frac(1, size + 1), "picked uniformly at random")
     if marks == 3:
         p.explain(r"With $n$ of them, the probability is below a quarter once $@typical n > 3 d^2$.")
-        p.answer(needed, marks=1, asks="the least number of other genuine {items} that would be enough")
+        p.answer(needed, marks=1, asks="the least number of genuine {items} that could replace {size}")
     p.subpart(
-        """Would keeping the best of several runs solve the problem? Design a way to start that
+        """Would it help to run k-means several times and keep the tightest clustering? Design a way to start that
         keeps this method's benefit but resists such errors.""",
         marks=p.marks - marks,
     )

@@ -41,13 +41,16 @@ def result_given(case: Case, p: Script) -> None:
         cells = (zip(each.clusters, each.centroids, strict=True) for each in case.run)
         p.show(table(head, [[turn, *itertools.chain(*pairs)] for turn, pairs in enumerate(cells, 1)]))
     else:
+        sizes = [len(held) for held in case.members]
+        is_even = len(set(sizes)) == 1
         p.ask(
             """On {article} sample of {n:words} {items}, k-means ends with clusters {numbers} centred at {centroids}.
-            They have {sizes} members respectively.""",
+            They have {sizes} members {how}.""",
             article="the" if case.shows_sample else "a",
             numbers=list(case.numbers),
             centroids=list(case.centroids),
-            sizes=[p.say("{size:words}", size=len(held)) for held in case.members],
+            sizes=[p.say("{size:words}", size=size) for size in (sizes[:1] if is_even else sizes)],
+            how="each" if is_even else "respectively",
         )
     p.supply(*case.sizes, *case.centroids)
     for iteration in case.run if case.works_through_run else ():

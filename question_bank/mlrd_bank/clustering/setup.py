@@ -32,7 +32,10 @@ def hard_or_soft(case: Case, p: Script) -> None:
     if p.marks == 4:
         p.point("k-means is hard: {item:a} belongs wholly to its nearest centroid, however narrowly that wins.")
     p.point("A soft clustering can be hardened by taking each largest membership; the reverse needs more information.")
-    p.explain("For full marks, the answer must choose one kind for this task, with a reason.")
+    p.explain(
+        "For full marks, the answer must choose one kind for this task, with a reason{also}.",
+        also=", and say which k-means gives" * (p.marks == 4),
+    )
 
 
 @part("clustering.k-means", SETUP, marks=(3, 4))
@@ -47,7 +50,10 @@ def algorithm(case: Case, p: Script) -> None:
     p.point("Repeat both steps until an assignment step changes nothing.")
     if p.marks == 4:
         p.point("An iteration finds $nK$ distances, so it takes $O(nK)$ time, or $O(nKd)$ with $d$ features.")
-    p.explain("For full marks, both steps and the stopping rule must be there.")
+    p.explain(
+        "For full marks, the answer must have both steps{rest}.",
+        rest=", the stopping rule and the cost" if p.marks == 4 else " and the stopping rule",
+    )
 
 
 @part("clustering.wcss", SETUP, marks=(2, 3))
