@@ -9,7 +9,6 @@ from pathlib import Path
 import msgspec
 
 from mlrd_author import folders, parallel, storage
-from mlrd_author.blocks import Document, Para, plain
 from mlrd_author.building import PAPERS_PER_RUN, SIDES, Built, Options, deliver
 from mlrd_author.classes.roster import file_stem, token
 from mlrd_author.engines import pages
@@ -65,13 +64,6 @@ def _build_batch(job: _Job, batch: tuple[int, Sequence[Student]]) -> tuple[Engin
     return done.engine, done.remark, [prompts(paper) for paper in papers]
 
 
-def _check_fonts(students: Sequence[Student]) -> None:
-    """Sets the unusual names first, so that a missing font stops the build before it starts."""
-    names = tuple(Para(plain(text)) for student in students if beyond_pdftex(text := student.name + student.id))
-    if names:
-        typeset([Document("Names", names, "")], "builtin")
-
-
 def _latex_pieces(pieces: Sequence[Path], text: str) -> Iterator[str]:
     yield latex.opening(text)
     yield from (piece.read_text(encoding="utf-8") for piece in pieces)
@@ -103,7 +95,10 @@ def build_pack(
     code = "-".join([make(recipe).code, *re.findall(r"\w+", name[:40])])
     text = " ".join([recipe.title, recipe.rubric, *(student.name + student.id for student in students)])
     engine, remark = settle(options.engine, text)
-    _check_fonts(students)
+    if beyond_pdftex(text):
+        from mlrd_author.engines.builtin import needs_system_fonts
+
+        needs_system_fonts(text)  # A missing font stops the build before it starts.
     with folders.staging(options.out) as staged:
         job = _Job(recipe, replace(options, engine=engine), split, staged, staged.parent)
         batches = list(enumerate(parallel.batches(students, PAPERS_PER_RUN)))

@@ -34,7 +34,7 @@ from mlrd_author.blocks import (
 from mlrd_author.engines.characters import beyond_pdftex
 from mlrd_author.figures.metrics import NORMAL_POINTS, SMALL_POINTS
 from mlrd_author.maths.parse import parse
-from mlrd_author.writers.flow import holds_to_next, is_tall
+from mlrd_author.writers.flow import holds_to_next, is_tall, stays_whole
 
 BEGIN, END = "\\begin{document}\n", "\\end{document}\n"
 _PACKAGES = {
@@ -69,7 +69,7 @@ def escaped(text: str) -> str:
 def _run(run: Run) -> str:
     if run.kind == "maths":
         parse(run.text)  # Refuses anything that is not a formula, whoever wrote it.
-        return "$" + run.text.replace(r",\ ", r",\penalty300\ ") + "$"
+        return f"${{{run.text}}}$" if stays_whole(run.text) else "$" + run.text.replace(r",\ ", r",\penalty300\ ") + "$"
     return f"{_STYLES[run.kind]}{{{escaped(run.text)}}}" if run.kind in _STYLES else escaped(run.text)
 
 

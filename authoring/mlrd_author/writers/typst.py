@@ -31,7 +31,7 @@ from mlrd_author.blocks import (
 )
 from mlrd_author.figures.metrics import NORMAL_POINTS, SMALL_POINTS
 from mlrd_author.maths.to_typst import formula_typst, quoted
-from mlrd_author.writers.flow import holds_to_next, is_tall
+from mlrd_author.writers.flow import holds_to_next, is_tall, stays_whole
 
 _STYLES = {"emph": "emph", "bold": "strong", "code": "wordstt"}
 _ALIGN = {"l": "left", "c": "center", "r": "right", "p": "left"}
@@ -50,7 +50,8 @@ def _run(run: Run, tall: bool) -> str:
         if _PLAIN_NUMBER.fullmatch(run.text):
             return f"#{quoted(run.text.replace('-', '−'))};"
         formula = f"${formula_typst(run.text, tall=tall)}$"
-        return f"#tall({formula});" if is_tall(run.text) else formula
+        formula = f"#box({formula});" if stays_whole(run.text) else formula
+        return f"#tall[{formula}];" if is_tall(run.text) else formula
     return (
         f"#{_STYLES[run.kind]}({quoted(run.text)});"
         if run.kind in _STYLES
