@@ -107,7 +107,9 @@ def test_kappa_is_undefined_when_chance_agreement_is_certain():
 
 
 def drills(skill, part, seeds=40):
-    found = (draw(Order(catalogue.topic("agreement"), seed, skill=f"agreement.{skill}")) for seed in range(seeds))
+    topic = catalogue.topic("agreement")
+    stage = next(spec.stage for spec in topic.family.parts if spec.name == part)
+    found = (draw(Order(topic, seed, skill=f"agreement.{skill}", stage=stage)) for seed in range(seeds))
     kept = [drawn.draft for _, drawn in found if drawn.draft.plan.slots[0].spec.name == part]
     assert kept
     return kept
@@ -129,6 +131,18 @@ def test_two_batches_with_one_raw_agreement_differ_widely_in_kappa():
 def test_merging_sometimes_raises_kappa_and_sometimes_lowers_it():
     drafts = drills("merge-classes", "merge")
     assert {draft.answers[-1] > draft.case.result.value for draft in drafts} == {True, False}
+
+
+def test_one_labels_kappa_is_that_of_the_table_collapsed_round_it():
+    drafts = (draw(Order(catalogue.topic("agreement"), seed))[1].draft for seed in range(60))
+    kept = [draft for draft in drafts if "one_label" in draft.plan.names and isinstance(draft.case.data, PairTable)]
+    kept = [draft for draft in kept if not draft.case.is_pooled]
+    assert kept
+    for draft in kept:
+        cells = np.array(draft.case.pair.cells)
+        indicators = (np.array([np.arange(3) == kept, np.arange(3) != kept], int) for kept in draft.case.scenario.close)
+        expected = [inter_rater.cohens_kappa(each @ cells @ each.T, return_results=False) for each in indicators]
+        assert any(pytest.approx(float(each)) in expected for each in draft.answers if each.symbol == r"\kappa'")
 
 
 def test_every_verdict_on_kappa_occurs():

@@ -71,6 +71,10 @@ class Case:
     @cached_property
     def confusion(self) -> Confusion:
         """Splits between the scenario's two closest labels."""
+        return self.splits(*self.scenario.close)
+
+    def splits(self, x: int, y: int) -> Confusion:
+        """Splits between the labels at positions `x` and `y`, under the question's model of chance."""
         if isinstance(self.data, Panel):
-            return self.data.confusion(*self.scenario.close)
-        return self.data.confusion(*self.scenario.close, pooled=self.is_pooled)
+            return self.data.confusion(x, y)
+        return self.data.confusion(x, y, pooled=self.is_pooled)

@@ -37,7 +37,7 @@ def interpret(case: Case, p: Script) -> None:
     band = choice(r"\text{agreement}", switch(strong, {"yes": name(BANDS[0]), "no": lower}), BANDS)
     p.subpart(
         r"""Agreement is often called strong if $\kappa > @strong$, acceptable if it is lower but above $@acceptable$,
-        and otherwise poor. From {figures}, which is it here?""",
+        and otherwise poor. Judging by {figures}, which is it here?""",
         strong=STRONG,
         acceptable=ACCEPTABLE,
         marks=1,
@@ -127,14 +127,17 @@ def two_models(case: Case, p: Script) -> None:
     fleiss = Kappa(pair.observed, pooled_chance(pair.shares, "P_F(E)"), "_F")
     require(pair.cohen.value - fleiss.value > num("0.004"), "chance models that visibly differ")
     p.subpart(
-        r"""Fleiss' model of chance has both annotators label at random with the same frequencies, found by pooling
-        their labels. Calculate its chance agreement $P_F(E)$, and the resulting $\kappa_F$.""",
+        r"""Fleiss' model of chance has {names} label at random with the same frequencies, found by pooling
+        their labels. Calculate its chance agreement $P_F(E)$ over all three labels, and the resulting $\kappa_F$.""",
         marks=2,
     )
     p.work(*pair.shares)
     p.answer(fleiss.chance, marks=1, asks="the chance agreement with pooled labels, {symbol}")
     answer_kappa(p, fleiss, 1, "Fleiss' kappa, {symbol}")
-    p.subpart("Explain why the two coefficients differ here. Which should {owner} report, and why?", marks=p.marks - 2)
+    p.subpart(
+        r"Explain why $\kappa_F$ differs from Cohen's $\kappa$ here. Which should {owner} report, and why?",
+        marks=p.marks - 2,
+    )
     widest = max(range(3), key=lambda label: abs(int(pair.first[label]) - int(pair.second[label])))
     p.point(
         "The two have different habits: {names.0} uses *{label}* for {first} {item_s}, and {names.1} for {second}.",
@@ -160,11 +163,8 @@ def skew(case: Case, p: Script) -> None:
     require(num("0.15") < result.value < num("0.45"), "high agreement with a low kappa")
     p.ask("In a separate study, {two} say whether each of {n} {items} is {rare}.", two=_SECOND_PAIR, n=size)
     p.show(pair_table(pair, _SECOND_PAIR))
-    p.subpart(
-        r"Calculate $P(A)$, $P(E)$ and Cohen's $\kappa$, whose model of chance is that {model}.",
-        marks=3,
-        model=OWN_MODEL,
-    )
+    model = "" if p.earlier("cohen_kappa") else f", whose model of chance is that {OWN_MODEL}"
+    p.subpart(r"Calculate their $P(A)$, $P(E)$ and Cohen's $\kappa$" + model + ".", marks=3)
     p.exhibit(pair_table(pair, _SECOND_PAIR, totals=True))
     answer_observed(p, pair.observed)
     answer_chance_and_kappa(p, result, 2, 2, (pair.pooled.chance, POOLED_INSTEAD))

@@ -1,13 +1,9 @@
 """Changing the labels, the measure or the process."""
 
-from collections.abc import Sequence
-
-from mlrd_author.authoring import EXTEND, Script, part, require, table
-from mlrd_author.blocks import Tabular
-from mlrd_solvers.agreement import PairTable, Panel, corrected
+from mlrd_author.authoring import EXTEND, Script, part, require
+from mlrd_solvers.agreement import Panel, corrected
 from mlrd_solvers.working import (
     Derivation,
-    Node,
     choice,
     dec,
     decide,
@@ -21,7 +17,7 @@ from mlrd_solvers.working import (
 
 from .answers import answer_kappa
 from .case import PANEL_PARTS, Case
-from .workings import pair_table
+from .workings import explain_splits, merged_table, work_confusion
 
 _TARGET = num("0.9")
 
@@ -29,35 +25,6 @@ _TARGET = num("0.9")
 def _name_close_labels(case: Case, p: Script) -> None:
     require(case.confusion.observed > 0, "some confusion between the two closest labels")
     p.let(x=case.close_labels[0], y=case.close_labels[1], results=p.source("analysis", "results"))
-
-
-def _explain_splits(case: Case, p: Script) -> None:
-    if isinstance(case.data, Panel):
-        p.explain("""On one {item}, the number of such pairs is the product of the two labels' counts. Divide by the
-            number of its pairs, and average over the {items}.""")
-
-
-def _merged_table(case: Case) -> Tabular:
-    """The counts with the two closest labels as one, which is how most candidates will start."""
-    x, y = case.scenario.close
-    other = 3 - x - y
-    labels = [case.scenario.merged, case.scenario.labels[other]]
-
-    def join(row: Sequence[int | Node]) -> list[int]:
-        return [int(row[x]) + int(row[y]), int(row[other])]
-
-    if isinstance(case.data, Panel):
-        rows = zip(labels, *map(join, case.data.counts), strict=True)
-        return table([case.scenario.item.capitalize(), *range(1, case.size + 1)], list(rows))
-    cells = zip(*map(join, zip(*map(join, case.data.cells), strict=True)), strict=True)
-    return pair_table(PairTable(labels, list(cells)), case.names, totals=True)
-
-
-def _work_confusion(case: Case, p: Script) -> None:
-    p.explain("""Let $d$ be the observed rate at which one of a pair says *{x}* and the other *{y}*, and $e$ the rate
-        that the model of chance predicts for this.""")
-    _explain_splits(case, p)
-    p.work(case.confusion.observed, case.confusion.chance)
 
 
 @part("agreement.merge-classes", EXTEND, marks=(5, 6), needs=["analysis"], gives=["regrouped"], weight=1.6)
@@ -71,9 +38,9 @@ def merge(case: Case, p: Script) -> None:
         r"Keeping the same model of chance, update {results} to give the new $P(A)$, $P(E)$ and $\kappa$.",
         marks=3,
     )
-    _work_confusion(case, p)
+    work_confusion(case, p, case.confusion, case.scenario.close)
     p.explain("Merging turns both into agreement. Starting afresh from the merged counts gives the same results.")
-    p.exhibit(_merged_table(case))
+    p.exhibit(merged_table(case, case.scenario.close, case.scenario.merged))
     p.answer(after.observed, marks=1, asks="the observed agreement after merging")
     p.answer(after.chance, marks=1, asks="the chance agreement after merging")
     p.slip(after.chance, frac(1, 2), "taken both labels to be equally likely")
@@ -127,7 +94,7 @@ def merge_rule(case: Case, p: Script) -> None:
         marks=2,
     )
     p.subpart(r"Find $d$ and $e$ for the data behind {results}. Would merging raise $\kappa$?", marks=3)
-    _explain_splits(case, p)
+    explain_splits(case, p)
     p.answer(confusion.observed, marks=1, asks="the observed rate of that confusion, {symbol}")
     p.answer(confusion.chance, marks=1, asks="its rate by chance, {symbol}")
     if case.is_pooled:
@@ -147,7 +114,7 @@ def half_credit(case: Case, p: Script) -> None:
         observed agreement, chance agreement and coefficient.""",
         marks=p.marks - 2,
     )
-    _work_confusion(case, p)
+    work_confusion(case, p, case.confusion, case.scenario.close)
     p.explain("The half credit must go to chance agreement as well as to observed agreement.")
     p.answer(weighted.observed, marks=1, asks="the observed agreement with half credit")
     p.answer(weighted.chance, marks=p.marks - 4, asks="the chance agreement with half credit")
@@ -261,7 +228,8 @@ def implied_accuracy(case: Case, p: Script) -> None:
     p.point("They agree if both are right, or both wrong in the same way: $P(A) = q^2 + (1 - q)^2/2$.", marks=2)
     p.point("By symmetry each uses every label a third of the time, so $P(E) = 1/3$ under either model of chance.")
     p.point("Substituting and simplifying, as above.")
-    tested = " If a classifier is tested against one such {role}'s labels, what scores should {owner} expect?"
+    tested = """ What would a perfect classifier score against one such {role}'s labels, and what should {owner}
+        make of a higher score?"""
     p.subpart(r"What accuracy $q$ does $\kappa = @k$ imply?" + tested * (p.marks == 6), marks=p.marks - 3, k=kappa)
     p.answer(accuracy, marks=1, asks="the accuracy implied, {symbol}")
     p.slip(accuracy, (1 + 2 * kappa) / 3, "not taken the square root, which gives the observed agreement")
@@ -269,5 +237,9 @@ def implied_accuracy(case: Case, p: Script) -> None:
         p.point(
             "A perfect classifier would score only about {q:%}, as the rest of the test labels are wrong.", q=accuracy
         )
-        p.point("A higher score would suggest that it has learnt that {role}'s mistakes, or that the model is wrong.")
+        p.point(
+            """A higher score is luck on a small test set, or a sign that the {role}'s mistakes are not random, and
+            that the classifier has learnt them.""",
+            marks=2,
+        )
         p.point("Real errors are often shared ({shared_error}), and then the true accuracy is below this estimate.")
