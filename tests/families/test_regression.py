@@ -162,7 +162,8 @@ def test_the_best_penalty_derivation_follows_from_the_estimator():
 
 def drills(skill, part, difficulty="standard"):
     topic = catalogue.topic("regression")
-    orders = (Order(topic, seed, difficulty=difficulty, skill=f"regression.{skill}") for seed in range(24))
+    stage = next(spec.stage for spec in topic.family.parts if spec.name == part)
+    orders = (Order(topic, seed, difficulty=difficulty, skill=f"regression.{skill}", stage=stage) for seed in range(24))
     drafts = [draw(order)[1].draft for order in orders]
     found = [draft for draft in drafts if draft.plan.slots[0].spec.name == part]
     assert found
@@ -206,6 +207,13 @@ def test_the_left_out_residual_is_that_of_a_real_refit():
         fits = (LinearRegression(fit_intercept=False).fit(np.delete(x, i, 0), np.delete(y, i)) for i in range(len(y)))
         pairs = [(leverages[i], y[i] - x[i] @ fit.coef_) for i, fit in enumerate(fits)]
         assert pytest.approx(tuple(map(float, draft.answers))) in pairs
+
+
+def test_the_features_correlation_is_pearsons():
+    drafts = [draft for draft in drills("least-squares", "moments") if len(draft.answers) == 6]
+    assert drafts
+    for draft in drafts:
+        assert float(draft.answers[-1]) == pytest.approx(np.corrcoef(draft.case.x, rowvar=False)[0, 1])
 
 
 def test_the_records_are_centred_and_noisy_with_round_weights():

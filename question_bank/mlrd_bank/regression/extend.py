@@ -20,7 +20,7 @@ def radial_basis(case: Case, p: Script) -> None:
     centres = left, left + width
     truth = [2 * case.scenario.signs[0] * size for size in p.data.sample(range(1, 7), 2)]
     targets = truth[0] + truth[1] // 2, truth[1] + truth[0] // 2
-    at = centres[1] + width
+    at = p.data.pick([centres[0] - width, centres[1] + width])
     overlap = step(r"\phi_1(m_2) = \phi_2(m_1)", 2 ** -(frac(width, width) ** 2))
     matrix = [[num(1), overlap], [overlap, num(1)]]
     weights = [step(f"v_{j}", value) for j, value in enumerate(cramer(matrix, targets), 1)]
@@ -45,7 +45,11 @@ def radial_basis(case: Case, p: Script) -> None:
         p.slip(weight, target, "ignored the overlap of the two functions")
     p.work(*features)
     p.answer(prediction, marks=1, asks="the new model's prediction")
-    p.slip(prediction, dot(weights, [frac(1, 4), frac(1, 2)]), "not squared the distance")
+    p.slip(
+        prediction,
+        dot(weights, [frac(1, 2 ** (abs(at - centre) // width)) for centre in centres]),
+        "not squared the distance",
+    )
     p.exhibit(bumps(centres, width, truth, [*centres, at]))
     p.subpart(
         "With many more records and a centre at each, how does the width affect the fit, and how should it be set?",
@@ -146,7 +150,10 @@ def best_penalty(case: Case, p: Script) -> None:
     shift = step("k", num(noise) ** 2 / num(truth) ** 2, r"\frac{\sigma^2}{v^2}")
     penalty = step(r"\lambda", dec(shift) / n, r"\frac{k}{n}", domain="positive")
     error = step(
-        "E", (shift**2 * num(truth) ** 2 + num(noise) ** 2 * spread) / (spread + shift) ** 2, domain="positive"
+        "E",
+        (shift**2 * num(truth) ** 2 + num(noise) ** 2 * spread) / (spread + shift) ** 2,
+        r"\frac{k^2 v^2 + \sigma^2 S}{(S + k)^2}",
+        domain="positive",
     )
     p.ask(r"""Suppose that in truth $y = v x_1 + \varepsilon$, where the noise $\varepsilon$ is independent from one
         {record} to the next, with mean 0 and variance $\sigma^2$. With $x_1$ alone, ridge regression estimates $v$ by

@@ -26,5 +26,5 @@ def moments_given(case: Case, p: Script) -> None:
 
 @given("weights")
 def weights_given(case: Case, p: Script) -> None:
-    p.ask("Least squares gives the weights $w_1 = @{w.0}$ and $w_2 = @{w.1}$.")
+    p.ask("On the {n:words} training {records}, least squares gives $w_1 = @{w.0}$ and $w_2 = @{w.1}$.")
     p.supply(*case.w)

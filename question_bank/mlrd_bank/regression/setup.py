@@ -2,20 +2,30 @@
 
 from mlrd_author.authoring import SETUP, Script, part, require
 from mlrd_solvers.regression.fitting import residuals
-from mlrd_solvers.working import ceil, choose, components, count, floor, frac, num, step, total, vector
+from mlrd_solvers.working import ceil, choose, components, count, floor, frac, num, sqrt, step, total, vector
 
 from .case import Case
 
 
 @part("regression.least-squares", SETUP, marks=(3, 4), needs=["data"], weight=2)
 def moments(case: Case, p: Script) -> None:
-    p.ask(r"""Let $X$ have the inputs $\mathbf{x}_i$ as its rows, and let $\mathbf{y}$ hold the targets. Compute the
-        entries of $A = X^\top X$ and $\mathbf{c} = X^\top \mathbf{y}$.""")
+    further = " Hence find the correlation coefficient of the two features." * (p.marks == 4)
+    p.ask(
+        r"""Let $X$ have the inputs $\mathbf{x}_i$ as its rows, and let $\mathbf{y}$ hold the targets. Compute the
+        entries of $A = X^\top X$ and $\mathbf{c} = X^\top \mathbf{y}$."""
+        + further
+    )
     p.explain("$A$ is symmetric, so $A_{21} = A_{12}$.")
-    p.answer(*case.sums.steps[:3], marks=p.marks - 2, asks="the entry {symbol} of the matrix")
-    p.answer(*case.sums.cross, marks=2, asks="the entry {symbol} of the vector")
+    p.answer(*case.sums.steps[:3], marks=2, asks="the entry {symbol} of the matrix")
+    p.answer(*case.sums.cross, marks=1, asks="the entry {symbol} of the vector")
     for entry in case.sums.steps:
         p.slip(entry, entry.expression / case.n, "averaged over the records, where a sum is needed")
+    if further:
+        (first, shared), (_, second) = case.sums.gram
+        correlation = step(r"\rho", shared / sqrt(first * second), r"\frac{A_{12}}{\sqrt{A_{11} A_{22}}}")
+        p.explain("The features are centred, so $A/n$ is their covariance matrix.")
+        p.answer(correlation, marks=1, asks="the correlation of the two features")
+        p.slip(correlation, shared / case.n, "given the covariance")
 
 
 @part("regression.least-squares", SETUP, marks=(2, 3), needs=["data"])
