@@ -17,6 +17,7 @@ from mlrd_author.errors import InputError
 from mlrd_author.figures.folds import Dealt, Rounds
 from mlrd_author.solving.inputs import read_fields
 from mlrd_author.solving.solution import find_method, solve
+from mlrd_bank.evaluation.family import FAMILY
 from mlrd_solvers.evaluation import metrics, permutation, sign
 from mlrd_solvers.working import num
 
@@ -31,7 +32,9 @@ def solved(method, **fields):
 def drawn(skill, part, seeds=40, difficulty="standard"):
     """The case and the answers of each drill that uses the part."""
     topic = catalogue.topics()["evaluation"]
-    drafts = [draw(Order(topic, seed, difficulty, f"evaluation.{skill}"))[1].draft for seed in range(seeds)]
+    stage = next((spec.stage for spec in FAMILY.parts if spec.name == part), "calculate")
+    orders = (Order(topic, seed, difficulty, f"evaluation.{skill}", stage=stage) for seed in range(seeds))
+    drafts = [draw(order)[1].draft for order in orders]
     found = [(draft.case, draft.answers) for draft in drafts if part in draft.plan.names]
     assert found
     return found
@@ -139,6 +142,12 @@ def test_a_significant_sign_test_is_seldom_a_clean_sweep():
 )
 def test_other_verdicts_vary(skill, part):
     assert {answers[-1].result for _, answers in drawn(skill, part)} == {"yes", "no"}
+
+
+def test_the_commoner_error_is_named_in_the_plural_as_the_question_names_it():
+    for _, (hits, false_alarms, misses, _, commoner) in drawn("confusion", "pilot_matrix"):
+        assert hits >= 2
+        assert commoner.result == ("false positives" if false_alarms > misses else "false negatives")
 
 
 def test_the_baseline_beats_a_system():

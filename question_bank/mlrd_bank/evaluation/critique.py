@@ -68,6 +68,7 @@ def baseline(case: Case, p: Script) -> None:
     p.slip(majority, num("0.5"), "used a baseline that guesses at random")
     p.answer(name_set(r"\text{beaten}", beaten, SYSTEMS), marks=1, asks="the systems that the baseline beats")
     p.subpart("Explain why accuracy is a poor guide here, and suggest a better measure.", marks=p.marks - 3)
+    p.explain("Keep one mark for the better measure.")
     p.point(
         "Only {share:%} of the {items} are {positive}, so accuracy mostly measures success on the {negative} ones.",
         share=num(case.positives) / case.size,
@@ -102,6 +103,7 @@ def leak(case: Case, p: Script) -> None:
     numbers = [str(index + 1) for index in range(len(_STEPS))]
     faulty = name_set(r"\text{faulty steps}", [numbers[index] for index in leaks], numbers)
     p.answer(faulty, marks=1, asks="the numbers of the two faulty steps")
+    p.explain("Full marks need an account of both steps.")
     for index in leaks:
         _, _, why, remedy = _STEPS[index]
         p.point(f"In step {index + 1}, {why}.")
@@ -139,7 +141,8 @@ def dropped_ties(case: Case, p: Script) -> None:
         ties=case.signs[2],
     )
     p.point(
-        "Sharing them is the cautious course: the same lead is spread over more trials, so Type~1 errors are rarer."
+        """Sharing them is the cautious course: the same lead is spread over more trials, so Type~1 errors are rarer,
+        at some cost in power."""
     )
     p.point("Dropping them asks only who wins when the systems differ. That is valid, but hides how often they do.")
     p.point("The rule must be fixed beforehand: choosing the one that gives significance invalidates the test.")
@@ -181,17 +184,19 @@ def many_tries(case: Case, p: Script) -> None:
         is compared with the original on the test set, at the level $\alpha = 0.05$. The student reports only the best,
         which has $p = @best$.""")
     p.subpart(
-        r"""Suppose that no variant really differs, so that each test, independently, is significant with probability
-        $\alpha$. Find the probability that at least one is. Does the reported result remain significant if $\alpha$ is
-        divided equally among the $m$ tests?""",
+        r"""If no variant really differs, and the tests are independent, what is the probability that at least one
+        gives a significant result? Does the reported result remain significant if $\alpha$ is divided equally among
+        the $m$ tests?""",
         marks=2 + (p.marks == 6),
     )
+    p.explain(r"Take each test to be significant by chance with probability $\alpha$.")
     p.answer(any_false, marks=1 + (p.marks == 6), asks="the probability of at least one significant result")
     p.slip(any_false, level * tries, "added the probabilities, which gives the expected number of false positives")
     p.slip(any_false, (1 - level) ** tries, "found the probability of no significant result")
     p.work(corrected)
     p.answer(verdict(dec(Fraction(best, 10_000)), corrected), marks=1, asks="whether it remains significant")
     p.subpart("Criticise this procedure, and propose a better one.", marks=2 + (p.marks > 4))
+    p.explain("Full marks need both a criticism and a better procedure.")
     p.point("Reporting one test of {tries} hides the search: readers will take the risk of a false positive to be 5%.")
     p.point("The test set has been used for tuning, so the chosen variant's score on it is optimistic.")
     p.point("Use development data to choose {setting}, and then run a single test on untouched {items}.")
@@ -220,6 +225,7 @@ def grouped_folds(case: Case, p: Script) -> None:
         count(r"\text{seen in training}", len(seen)), marks=1, asks="held-out {items} from {group:a} seen in training"
     )
     p.exhibit(Dealt(grouped, caption=p.say("The same {items}, with each {group} kept in one fold.")))
+    p.explain("Full marks need a reason, the better folds and a drawback.")
     p.point("The held-out {items} are not independent of the training ones: {likeness}.")
     p.point("A system can score well by recognising the {group}, so the estimate is too high for new {groups}.")
     p.point("The ranking may be wrong too, since the system that memorises more gains more.")

@@ -119,6 +119,7 @@ def rarer_class(case: Case, p: Script) -> None:
         ratio = step(r"\text{false alarms for each find}", (1 - a) / a, r"\frac{1 - P'_A}{P'_A}", domain="positive")
         p.answer(ratio, marks=1, asks="A's false alarms for each correct flag")
     p.subpart("Why might that assumption fail? Design an evaluation that does not rely on it.", marks=p.marks - marks)
+    p.explain("Full marks need both a reason and a design.")
     p.point("The data itself differs: {shift}.")
     p.point("Build a new test set from that setting, with gold labels obtained by {gold}.")
     p.point(
@@ -184,8 +185,8 @@ def power(case: Case, p: Script) -> None:
     specificity = probability(r"\text{specificity}", 1 - size, r"1 - \alpha")
     detected = probability(r"\text{power}", chance_of_winning(n, n - spare, win))
     p.let(n=n, least=n - spare, win=win, system=p.shape.pick(SYSTEMS))
-    p.ask("""An upgrade to System {system} will be tried on {items} from {n} new {groups}, and declared better if it
-        beats the original for at least {least} of the {groups}. Assume that these are independent, with no ties.""")
+    p.ask("""An upgrade to System {system} will be tried on {n} new {groups}, and declared better if it
+        beats the original for at least {least} of them. Treat the {groups} as independent trials, with no ties.""")
     p.subpart("Find this test's Type~1 error rate and its specificity.", marks=2)
     p.explain(
         r"If the two are equally good, each trial is a fair toss; at most {spare:words} may be lost.", spare=spare
@@ -195,7 +196,7 @@ def power(case: Case, p: Script) -> None:
     p.slip(size, choose(n, spare) / num(2) ** n, "counted exactly {least} wins, not at least {least}")
     marks = 2 + p.marks % 2
     p.subpart(
-        "Find its power if the upgrade wins for each {group} with probability {win}."
+        "Find its power if the upgrade has probability {win} of winning any one trial."
         + " Does it reach the customary 0.8?" * (marks == 3),
         marks=marks,
     )
@@ -231,13 +232,13 @@ def devise_permutation(case: Case, p: Script) -> None:
         collected.""",
         marks=p.marks - 2,
     )
+    p.explain("Full marks need the swapping of whole {groups}.")
     p.point("Null hypothesis: the systems are interchangeable, so it is arbitrary which outputs are called A's.")
     p.point("The statistic is the absolute difference between the two $F_1$ scores; compute it on the real outputs.")
     p.point(r"Make a new arrangement by swapping A's outputs with B's, independently with probability $\frac{1}{2}$.")
     p.point("Swap whole {groups}, not single {items}, because {likeness}.")
-    p.point(
-        "Recompute both scores from pooled counts for each of the $2^{@group_count}$ arrangements, or a random sample."
-    )
+    p.point("""Recompute both scores from pooled counts for all $2^{@group_count}$ arrangements, or a random sample; the
+        $p$-value is the share whose statistic is at least the observed one.""")
     p.subpart(
         """Of $r = @rounds$ random arrangements, $s = @extreme$ are at least as extreme as the observed one. Estimate
         the $p$-value, counting the observed arrangement as one more. Is the difference significant at the 5% level?""",

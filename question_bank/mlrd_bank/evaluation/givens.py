@@ -38,8 +38,8 @@ def group_errors_given(case: Case, p: Script) -> None:
 def signs_given(case: Case, p: Script) -> None:
     plus, minus, ties = (int(number) or "none" for number in case.signs)
     p.ask(
-        """A makes fewer errors than B for {plus:words} of the {groups}, and B fewer than A for {minus:words}. The other
-        {ties:words} are ties.""",
+        """Each {group} is won by the system that makes fewer errors on its {items}. A wins {plus:words} and B wins
+        {minus:words}; the other {ties:words} are ties.""",
         plus=plus,
         minus=minus,
         ties=ties,

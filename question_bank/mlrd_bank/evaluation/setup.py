@@ -27,6 +27,7 @@ def split_roles(case: Case, p: Script) -> None:
     p.answer(training, marks=1, asks="the number of training {items}")
     p.slip(training, num(case.size) * (100 - test) / test, "left the development set in the training data")
     if p.marks == 4:
+        p.explain("Full marks need the purpose of all three sets.")
         p.point("Training: each system's parameters are estimated from these {items}.")
     p.point("Development: settings such as {setting} are chosen, and errors studied, on {items} not used in training.")
     p.point("Test: used once, after every choice has been made, to estimate performance on unseen {items}.")
@@ -59,7 +60,8 @@ def fold_plan(case: Case, p: Script) -> None:
 def _matrix_grid(case: Case, p: Script, system: str, matrix: list[list[Step]], marks: int) -> None:
     labels = case.scenario.positive, case.scenario.negative
     rows = [[f"{system} says {label}", *row] for label, row in zip(labels, matrix, strict=True)]
-    p.grid(["", *(f"gold: {label}" for label in labels)], rows, marks=marks, asks="the count {symbol}", working=True)
+    asks = [f"{gold} {{items}} that {system} calls {said}" for said in labels for gold in labels]
+    p.grid(["", *(f"gold: {label}" for label in labels)], rows, marks=marks, asks=asks, working=True)
     (_, fp), (fn, _) = matrix
     for cell, other in ((fp, fn), (fn, fp)):
         p.slip(cell, other, "exchanged the false positives and the false negatives")
@@ -68,7 +70,8 @@ def _matrix_grid(case: Case, p: Script, system: str, matrix: list[list[Step]], m
 @part("evaluation.confusion", SETUP, marks=3, gives=["tabulating"], excludes=[*FOLDS, "sign_test_in_full"])
 def pilot_matrix(case: Case, p: Script) -> None:
     system, size = p.shape.pick("AB"), p.shape.pick([12, 14])
-    wanted = p.data.split(p.data.integer(6, 9), 3)
+    hits, *errors = p.data.split(p.data.integer(5, 8), 3)
+    wanted = [hits + 1, *errors]
     require(wanted[1] != wanted[2], "unequal numbers of the two kinds of error")
     kinds = zip(("++", "+-", "-+", "--"), [*wanted, size - sum(wanted)], strict=True)
     outputs = p.data.shuffled([kind for kind, number in kinds for _ in range(number)])
@@ -87,7 +90,7 @@ def pilot_matrix(case: Case, p: Script) -> None:
     p.explain("Either orientation will do, if the axes are labelled.")
     _matrix_grid(case, p, system, matrix, 2)
     p.effort(size)
-    commoner = argmax({"false positive": matrix[0][1], "false negative": matrix[1][0]})
+    commoner = argmax({"false positives": matrix[0][1], "false negatives": matrix[1][0]})
     p.answer(choice(r"\text{commoner error}", commoner), marks=1, asks="the commoner kind of error")
 
 
@@ -115,6 +118,7 @@ def define_metrics(case: Case, p: Script) -> None:
     else:
         p.ask(define)
     p.let(tp=TP, fp=FP, fn=FN)
+    p.explain("Both marks need both definitions.")
     p.point("Precision is the share of flagged {items} that are {positive}: $@{tp:tex}/(@{tp:tex} + @{fp:tex})$.")
     p.point("Recall is the share of truly {positive} {items} that are flagged: $@{tp:tex}/(@{tp:tex} + @{fn:tex})$.")
     p.point("Neither uses the true negatives: the many {negative} {items} that are rightly left alone.")
@@ -161,6 +165,8 @@ def sign_counts(case: Case, p: Script) -> None:
         further=", and the distribution that it implies for A's wins" * (p.marks == 4),
     )
     count_signs(case, p, 2)
+    if p.marks == 4:
+        p.explain("Of the other two marks, one is for the hypothesis and one for the distribution.")
     null_points(p)
 
 
