@@ -17,6 +17,7 @@ from mlrd_author.drawing import Order, draw
 from mlrd_author.errors import InputError
 from mlrd_author.solving.inputs import read_fields
 from mlrd_author.solving.solution import find_method, solve
+from mlrd_bank.language_laws.family import FAMILY
 from mlrd_solvers import language_laws as laws
 from mlrd_solvers.working import num
 
@@ -115,7 +116,8 @@ def test_the_harmonic_approximation_is_close_at_the_sizes_asked():
 
 
 def drills(skill, part, seeds=40):
-    drafts = [draw(Order(TOPIC, seed, skill=f"language-laws.{skill}"))[1].draft for seed in range(seeds)]
+    stage = next(spec.stage for spec in FAMILY.parts if spec.name == part)
+    drafts = [draw(Order(TOPIC, seed, skill=f"language-laws.{skill}", stage=stage))[1].draft for seed in range(seeds)]
     chosen = [draft for draft in drafts if draft.plan.slots[0].spec.name == part]
     assert chosen
     return chosen

@@ -214,7 +214,7 @@ def heaps_both_ways(case: Case, p: Script) -> None:
     factor, wanted = _growth(p), figures(case.corpus.types * p.data.integer(130, 165) / 100, 2)
     p.ask(
         r"""Use the values of $K$ and $\beta$ above to predict the number of types if the corpus grows to {size}
-        tokens, and the number of tokens at which it would reach {wanted} types.""",
+        tokens, and the number of tokens needed for a vocabulary of {wanted} types.""",
         size=factor * case.corpus.tokens,
         wanted=wanted,
     )

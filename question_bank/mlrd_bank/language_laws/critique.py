@@ -14,7 +14,7 @@ from .corpus import jitter
 def _tail_points(p: Script) -> None:
     p.point("""Counts are whole numbers, so the tail is a staircase and no line: {corpus.hapaxes} types tie at
         frequency~1, and their order is arbitrary.""")
-    p.point("The tail is unreliable: a word such as *{rare}* is there by luck, and many of its types are {errors}.")
+    p.point("The tail is unreliable: a word such as *{rare}* is there by luck, and many others are {errors}.")
 
 
 @part("language-laws.fit-limits", CRITIQUE, marks=(4, 5, 6), needs=["zipf_fit", "vocabulary"], gives=["ends"])
@@ -90,7 +90,9 @@ def heaps_extremes(case: Case, p: Script) -> None:
     p.point("This is impossible: {length} tokens hold at most {length} types.")
     p.point("At first nearly every token is new, so the true curve starts with slope 1 on log–log axes.")
     p.point("The law holds only at sizes like those to which it was fitted.")
-    p.subpart("Why might the law also mislead about a corpus {factor} times the size of this one?", marks=p.marks - 2)
+    p.subpart(
+        "How far would you trust the law for a corpus {factor} times the size of this one, and why?", marks=p.marks - 2
+    )
     p.point(
         r"A small error in $\beta$ is magnified: 0.02 too much, over that range, adds {error:%} to the prediction.",
         error=factor ** num("0.02") - 1,
@@ -151,14 +153,12 @@ def preprocess_curves(case: Case, p: Script) -> None:
     p.answer(tokens, types, marks=2, asks=["the proportion of tokens removed", "the proportion of types removed"])
     p.slip(types, frac(dec(stops), corpus.tokens), "divided by the tokens, where the types are needed")
     p.subpart(
-        """Compare this with stemming and with lower-casing. How would each change the rank–frequency curve or the
-        growth of the vocabulary{more}?""",
+        """Compare the proposal with stemming and with lower-casing. How would each of the three change the
+        rank–frequency curve or the growth of the vocabulary{more}?""",
         marks=p.marks - 2,
         more=", and what might be lost" * (p.marks == 6),
     )
-    p.point(
-        """Deleting stop words cuts off the head of the rank–frequency curve, and every other rank falls by {stops}."""
-    )
+    p.point("Deletion cuts off the head of the rank–frequency curve: each remaining word moves up {stops} places.")
     p.point(
         "The text shrinks by {share:%} but the vocabulary hardly at all, so the proposal misses its aim.", share=tokens
     )

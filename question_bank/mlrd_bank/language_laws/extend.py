@@ -15,7 +15,7 @@ from .corpus import figures, jitter
 def lexicon_size(case: Case, p: Script) -> None:
     size, target = 100 * p.data.integer(5, 20), hundredths(p.data.integer(82, 92))
     p.let(size=size, target=target)
-    p.ask(r"""A pocket version of the {tool} can store only the commonest words. For a rough plan, assume {plain_law}
+    p.ask(r"""A compact version of the {tool} can store only the commonest words. For a rough plan, assume {plain_law}
         and $\alpha = 1$ over all the types, and that $H_n = \sum_{r=1}^{n} 1/r \approx \ln n + 0.577$.""")
     whole = laws.harmonic("H_{|V|}", case.corpus.types)
     covered = probability(r"\text{coverage}", laws.harmonic("H_n", size).expression / whole, r"\frac{H_n}{H_{|V|}}")
@@ -34,7 +34,7 @@ def lexicon_size(case: Case, p: Script) -> None:
     p.slip(needed, 10 ** (target * whole - laws.EULER), "undone a natural log with a power of 10")
     p.subpart("Why is coverage of tokens a poor guide to the words worth storing?", marks=2)
     p.point("Much of the coverage comes from function words such as *{top}*, which say little about the subject.")
-    p.point("The informative words are rare ones, such as *{rare}*, and these are the first to go.")
+    p.point("The most informative words are rarer ones, such as {novelties}, and these are the first to go.")
     p.point("Coverage is measured on the corpus itself; it will be lower on new text, which brings unseen words.")
 
 
@@ -84,8 +84,8 @@ def two_languages(case: Case, p: Script) -> None:
     seen = jitter(p.data, float(p.data.pick(list(predictions.values()))), 6)
     p.let(other=other, size=size, seen=seen)
     p.ask(r"""The project acquires {sister}, in {language}, for which Heaps' law has $K' = @{other.k}$ and
-        $\beta' = @{other.beta}$. An unlabelled file, from either these or the English {documents}, has had each word
-        replaced by a code number. It has {size} tokens and {seen} types.""")
+        $\beta' = @{other.beta}$. In an unlabelled file from one of the two collections, each word has been
+        replaced by a code number. The file has {size} tokens and {seen} types.""")
     p.subpart(
         """Predict the file's number of types under each law, and so say which language it is more likely to be in. For
         a file of what length would this test be of no use at all?""",
@@ -95,7 +95,9 @@ def two_languages(case: Case, p: Script) -> None:
         *predictions.values(), marks=1, asks=["the types predicted for English", "the types predicted for {language}"]
     )
     nearer = argmin({name: abs(predicted - seen) for name, predicted in predictions.items()})
-    p.explain("The file's count is compared with each, and the smaller gap wins.")
+    p.explain(
+        "The file's {seen} types are nearer to the prediction for {nearer}; the gaps follow.", nearer=nearer.result
+    )
     p.answer(choice(r"\text{language}", nearer), marks=1, asks="the more likely language")
     crossing = english.crossing(other)
     p.explain(r"The test fails where the laws agree, so that $KN^\beta = K'N^{\beta'}$.")
@@ -128,6 +130,7 @@ def unknown_token(case: Case, p: Script) -> None:
     by_types = laws.as_decimal(frac(corpus.hapaxes, corpus.types) / smoothed)
     p.slip(factor, by_types, "divided by the types, where the tokens are needed")
     p.subpart(r"Show that no choice of $\omega$ closes the gap, and propose a better scheme.", marks=p.marks - 2)
+    p.explain("Full marks need both the bound and a better scheme.")
     p.point(
         r"""$P(\texttt{UNK}) = 1/(N/\omega + T)$ rises with $\omega$ but stays below $1/T \approx @{limit:sf}$,
         far short of {rate:sf}.""",
@@ -163,6 +166,7 @@ def stemmed_growth(case: Case, p: Script) -> None:
     p.slip(exponent, case.heaps.beta - change, "inverted the ratio of the shares")
     p.slip(exponent, case.heaps.beta * (1 - large), "reduced the exponent in proportion to the types")
     p.subpart("Does stemming solve the problem of unseen words? What does it cost?", marks=p.marks - 3)
+    p.explain("Keep one mark for the cost.")
     p.point("No: the exponent, {exponent:sf}, is still positive, so growth never stops.", exponent=exponent)
     p.point("It helps with new forms of known words, pooling the counts of *{forms}*.")
     p.point("It does nothing for {novelties}, or for {errors}.")
@@ -175,7 +179,7 @@ def fit_shift(case: Case, p: Script) -> None:
     shift = case.zipf.shift_matching(top)
     require(shift > num("0.5"), "a head that needs a shift")
     predicted = replace(case.zipf, shift=shift).frequency(rank)
-    p.ask("The commonest word, *{top}*, occurs only {corpus.top_frequency} times.")
+    p.ask("The commonest word, *{top}*, occurs {corpus.top_frequency} times, less often than the fit predicts.")
     p.subpart(
         """Keeping {values}, find the rank shift $@{shift_symbol:tex}$ that makes Zipf's law exact for this word, and
         the frequency that it then predicts at rank~{rank}.""",
@@ -252,6 +256,7 @@ def random_typing(case: Case, p: Script) -> None:
     p.answer(alpha, marks=2, asks="the forgery's exponent")
     p.slip(alpha, -alpha.expression, r"given the slope itself, which is $-\alpha$")
     p.subpart("What does this mean for the colleague's check? Propose a better one.", marks=p.marks - 3)
+    p.explain("Full marks need both the verdict and a better check.")
     p.point(
         "Gibberish gives an exponent of {alpha:sf}, close to that of English, so it would pass the check.",
         alpha=alpha,

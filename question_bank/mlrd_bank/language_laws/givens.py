@@ -16,9 +16,10 @@ def zipf_statement(case: Case) -> str:
     return "Zipf's law gives the frequency of the word of rank $r$ as " + law
 
 
-def _zipf_fit(case: Case) -> str:
+def _zipf_fit(case: Case, law: str) -> str:
     unshifted = ", with no shift," * case.mentions_shift
-    return "A fit to the corpus's middle ranks" + unshifted + r" gives $k = @{zipf.k}$ and $\alpha = @{zipf.alpha}$."
+    values = r"$k = @{zipf.k}$ and $\alpha = @{zipf.alpha}$"
+    return f"Fitting {law} to the corpus's middle ranks{unshifted} gives {values}."
 
 
 @given("passage")
@@ -29,13 +30,13 @@ def passage(case: Case, p: Script) -> None:
 
 @given("zipf_law")
 def zipf_law(case: Case, p: Script) -> None:
-    p.ask(zipf_statement(case) + _zipf_fit(case) * (case.zipf_source == "given"))
+    p.ask(zipf_statement(case) + _zipf_fit(case, "it") * (case.zipf_source == "given"))
 
 
 @given("zipf_fit", needs=["zipf_law"])
 def zipf_fit(case: Case, p: Script) -> None:
     if p.earlier("zipf_law"):
-        p.ask(_zipf_fit(case))
+        p.ask(_zipf_fit(case, "Zipf's law"))
 
 
 @given("heaps_law")

@@ -66,8 +66,9 @@ def spectrum(case: Case, p: Script) -> None:
     p.ask("In one long {document}, $n_f$ different words occur exactly $f$ times each. No other frequency occurs.")
     p.show(table([], [[maths("f"), *counts], [maths("n_f"), *counts.values()]]))
     p.ask(
-        "Find the number of tokens, the number of types and the proportion of its {of} that are hapax legomena.",
-        of="types" if p.marks == 3 else "types, and of its tokens,",
+        """How many tokens and how many types does the {document} contain? What proportion of its {of} are hapax
+        legomena?""",
+        of="types" if p.marks == 3 else "types, and what proportion of its tokens,",
     )
     p.answer(tokens, types, marks=2, asks=["the number of tokens", "the number of types"])
     p.slip(tokens, int(types), _SWAPPED)
@@ -89,6 +90,7 @@ def state_zipf(case: Case, p: Script) -> None:
         $@{shift_symbol:tex}$, and define its variables $f$ and $r$.{more}""",
         more=" What does it imply about common and rare words?" * (p.marks == 3),
     )
+    p.explain("Full marks need the formula and both definitions.")
     p.point(r"The law is $f = k/(r + @{shift_symbol:tex})^\alpha$.")
     p.point("$f$ is a word's frequency, and $r$ its rank when the types are sorted with the commonest at rank~1.")
     if p.marks == 3:
@@ -128,6 +130,7 @@ def state_heaps(case: Case, p: Script) -> None:
         $N$.{more}""",
         more=" Why can the exponent not exceed 1?" * (p.marks == 3),
     )
+    p.explain("Full marks need the formula and both definitions.")
     p.point(r"The law is $|V| = KN^\beta$.")
     p.point("$N$ is the number of tokens (running words), and $|V|$ the number of types (distinct words) among them.")
     if p.marks == 3:
