@@ -197,5 +197,5 @@ def constant_labeller(case: Case, p: Script) -> None:
     p.point(
         """Or: a constant label is independent of {names.0}'s, which is just what Cohen's model of chance
         assumes, so $P(A) = P(E)$.""",
-        marks=2,
+        marks=p.marks - 1,
     )
