@@ -152,6 +152,7 @@ def main() -> None:
     os.environ.update(
         XDG_CACHE_HOME=str(Path("cache").absolute()), MLRD_AUTHOR_SECRET_FILE=str(Path("secret").absolute())
     )
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package is compiled, so time it so.
     code, unit = prepare(), floor()
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}. F = {unit:.2f} s.\n")
     print("| Work | Seconds | In F | Target | Peak MB |\n|---|---|---|---|---|")

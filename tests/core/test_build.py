@@ -14,7 +14,10 @@ import pytest
 from support import pdf_pages, pdf_text
 
 from mlrd_author import build_paper, make_paper, open_paper
+from mlrd_author.blocks import Document, Para, plain
 from mlrd_author.engines import pdflatex
+from mlrd_author.engines.characters import beyond_pdftex
+from mlrd_author.engines.choice import typeset
 
 FILES = ["answers.txt", "mark-scheme.json", "mark-scheme.pdf", "mark-scheme.tex", "paper.pdf", "paper.tex"]
 COMMAND = [sys.executable, "-m", "mlrd_author"]
@@ -213,3 +216,10 @@ def test_a_paper_with_other_topics_does_not_claim_to_be_mlrd(cli):
     shown = cli("show", "--seed", 1, "--topics", "regression").out
     assert "Statistical Machine Learning" in shown
     assert not re.search("Real-world|Part IA", shown)
+
+
+def test_pdftex_sets_every_character_that_it_is_trusted_with():
+    text = "".join(character for character in map(chr, range(0x20, 0x2300)) if not beyond_pdftex(character))
+    lines = tuple(Para(plain(text[start : start + 30])) for start in range(0, len(text), 30))
+    assert "Ł" in text
+    assert typeset([Document("Characters", lines, "")], "latex").faults == []

@@ -174,6 +174,7 @@ def test_a_centroid_follows_the_students_own_cluster():
         (w.edge_set("e", ["A->B"], "AB", directed=True), ["A→B", "AB"], ["B->A"]),
         (w.edge_set("e", [], "AB"), ["none", "∅"], ["AB"]),
         (w.partition("z", ["AB", "CDE"]), ["{E, D, C}, {B, A}", "AB | CDE", "cde, ab", "AB CDE"], ["ABC, DE"]),
+        (w.partition("z", ["ABC"]), ["A, B, C", "{C, B, A}"], ["{A}, {B}, {C}", "A | B | C"]),
         (
             w.vector("v", [Fraction(3, 2), -2]),
             ["(1.5, -2)", "[3/2,−2]", "1,5; -2", "1.5 -2", "(1.5, -2)^T"],

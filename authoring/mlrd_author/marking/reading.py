@@ -15,6 +15,7 @@ from mlrd_solvers.names import edge_name, in_order
 _EQUALS = re.compile(r"=(?!>)|≈|≃")
 _PUNCTUATION = str.maketrans("−–—‐’‘“”", "----''\"\"")
 _SEPARATOR = re.compile(r"and\b|then\b|to\b|[\s,;:.&_'\"\-=>→⇒↔(){}\[\]|/]")
+_GROUP_END = r"[|;/)}\]]"
 _EMPTY = ("none", "no edges", "nothing", "empty", "{}", "{ }", "∅", "[]", "()")
 _YES_NO = {"y": YES, "true": YES, "n": NO, "false": NO}
 
@@ -112,10 +113,13 @@ def _edges(text: str, answer: Answer) -> tuple[str, ...]:
 
 
 def _partition(text: str, options: Sequence[str]) -> Any:
-    for separator in (r"[|;/)}\]]", r",|\band\b", r"\s"):
-        if re.search(separator, text):
-            break
-    return as_partition([_names(block, options) for block in re.split(separator, text)])
+    if re.search(_GROUP_END, text):
+        return as_partition([_names(block, options) for block in re.split(_GROUP_END, text)])
+    blocks = [
+        _names(block, options) for block in re.split(r",|\band\b" if re.search(r",|\band\b", text) else " ", text)
+    ]
+    # "AB, CD" is two groups, but a bare list of names is one.
+    return as_partition(blocks if any(len(block) > 1 for block in blocks) else [_names(text, options)])
 
 
 def read(text: str, answer: Answer) -> Any:
