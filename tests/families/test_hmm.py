@@ -205,6 +205,18 @@ def test_a_long_sequence_is_abridged_and_fits_the_page(method):
     assert typeset([solution.document()], "latex").faults == []
 
 
+@pytest.mark.parametrize("length", [10, 36])
+def test_long_names_fit_the_page_and_come_back_in_the_results(length):
+    own = {name: (name + " wide name" * 4)[: length - 1] + "s" for name in "FLht"}
+    short = COIN | {"observations": list("hhttt")}
+    fields = short | {key: [own[name] for name in short[key]] for key in ("states", "symbols", "observations")}
+    record = [{"states": [own[name] for name in "FFLLF"], "observations": fields["observations"]}]
+    solutions = [solve("viterbi", fields), solve("forward", fields), solve("hmm-estimate", {"sequences": record})]
+    assert solutions[0].as_json()["path"] == [own[name] for name in solved("viterbi", **short)["path"]]
+    assert solutions[2].as_json()["states"] == fields["states"]
+    assert typeset([solution.document() for solution in solutions], "latex").faults == []
+
+
 @pytest.mark.parametrize("has_end", [False, True])
 def test_estimates_come_with_a_clean_diagram(has_end):
     sequences = [{"states": list(route), "observations": list("xxyxy")} for route in ("AABBA", "BAABB")]

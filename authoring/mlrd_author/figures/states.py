@@ -9,8 +9,8 @@ from mlrd_author.figures.diagram import Diagram, Edge, Vertex
 
 # For each number of states: where each stands, and the direction in which its loop points.
 _PLACES = {
-    2: (((0, 0), 180), ((44, 0), 0)),
-    3: (((0, 0), 180), ((25, 30), 90), ((50, 0), 0)),
+    2: (((0, 0), 180), ((38, 0), 0)),
+    3: (((0, 0), 180), ((21, 28), 90), ((42, 0), 0)),
 }
 _BEND = 14
 
@@ -38,9 +38,9 @@ class StateDiagram:
             for (source, target), label in self.arrows.items()
         ]
         if self.starts:
-            vertices.append(Vertex("start", (22, 19), shape="box"))
+            vertices.append(Vertex("start", (19, 18), shape="box"))
             edges += [Edge("start", str(state), label, 12 if state else -12) for state, label in self.starts.items()]
         if self.ends:
-            vertices.append(Vertex("end", (22, -19), shape="box"))
+            vertices.append(Vertex("end", (19, -18), shape="box"))
             edges += [Edge(str(state), "end", label, 12 if state else -12) for state, label in self.ends.items()]
         return Diagram(vertices, edges, directed=True, caption=self.caption).layout()

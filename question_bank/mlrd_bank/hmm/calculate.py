@@ -9,7 +9,7 @@ from mlrd_solvers.hmm.inference import Column, Decoding
 from mlrd_solvers.working import Step, argmax, choice, maximum, path, product, total
 
 from .case import Case
-from .estimates import answer_emissions, answer_transitions, transition_convention
+from .estimates import answer_emissions, answer_transitions
 from .givens import show_trellis
 from .workings import cell_rows, show_ending, show_products, show_sums, time_head, trellis_figure
 
@@ -21,10 +21,6 @@ DELTA = (
 
 def the_model(p: Script) -> Prose:
     return p.source("model", "model")
-
-
-def with_ending(case: Case) -> str:
-    return ", including the move to the end state" * case.has_end
 
 
 def answer_joint(case: Case, p: Script, route: Step, marks: int, asks: str) -> Step:
@@ -56,7 +52,8 @@ def answer_deltas(p: Script, decoding: Decoding, columns: Sequence[Column], mark
 
 def answer_path(p: Script, decoding: Decoding, observations: Sequence[str], asks: str) -> None:
     show_ending(p, decoding)
-    p.explain("The best last state is {state}. Follow the backpointers from there.", state=decoding.last)
+    last = decoding.model.notation.short[decoding.last.result]
+    p.explain("The best path finishes in state {last}. Follow the backpointers from there.", last=last)
     p.exhibit(trellis_figure(decoding))
     p.answer(decoding.path, marks=1, asks=asks)
     p.slip(decoding.path, decoding.column_maxima(), "taken each column's greatest value, and ignored the backpointers")
@@ -86,31 +83,39 @@ def _decode(case: Case, p: Script, known: int) -> None:
 
 def _viterbi(case: Case, p: Script) -> None:
     p.ask(
-        r"""Using {source}, run the Viterbi algorithm on $O$. Give every {delta}, and (from $t = 2$) its
-        backpointer $\psi_j(t)$. Hence give the most probable state sequence and its joint probability with
-        $O${ending}.""",
+        r"""Using {source}, run the Viterbi algorithm on $O$. Tabulate {delta}, with the backpointers $\psi_j(t)$.
+        Hence find the most probable state sequence $\hat{X}$, and $P(\hat{X}, O)$.""",
         source=the_model(p),
         delta=p.say(DELTA),
-        ending=with_ending(case),
     )
     _decode(case, p, 0)
 
 
-@part("hmm.smoothing", CALCULATE, marks=(4, 5), needs=["record"], gives=["gap"], weight=5)
+@part(
+    "hmm.smoothing",
+    CALCULATE,
+    marks=(4, 5),
+    needs=["record"],
+    gives=["gap"],
+    weight=5,
+    excludes=["joint", "greedy", "complete_diagram"],
+)
 def smoothing(case: Case, p: Script) -> None:
     assert case.gap
     state, symbol = case.gap
     p.let(state=state, symbol=symbol)
     p.subpart(
-        """Using add-one smoothing, estimate from the record the probability of each transition out of the state
-        {state}, and of each observation in that state. {convention}""",
+        """Using add-one smoothing, estimate from the record the probability of each transition out of state
+        {code}, and of each emission from it.""",
         marks=p.marks - 1,
-        convention=transition_convention(case, p),
+        code=case.code(state),
     )
     p.explain("Add 1 to each count, and the number of possible outcomes to the denominator.")
     answer_transitions(case, p, state, added=1, marks=2)
     answer_emissions(case, p, state, added=1, marks=p.marks - 3)
-    p.subpart("Without smoothing, what would go wrong in decoding {step:a} in which {observed} is {symbol}?", marks=1)
+    p.subpart(
+        "Without smoothing, what would go wrong in decoding {step:a} {during} which {observed} is {symbol}?", marks=1
+    )
     p.point("The record never pairs {state} with {symbol}, so every path through {state} there would score 0.")
     p.point("The decoder could never choose {state} for that {step}, however strongly its neighbours suggested it.")
     p.point("An event that is merely absent from {entries} entries would be treated as impossible.")
@@ -131,10 +136,9 @@ def _guesses(case: Case, p: Script, how_many: int) -> list[tuple[str, ...]]:
 def joint(case: Case, p: Script) -> None:
     (guess,) = _guesses(case, p, 1)
     p.ask(
-        "{Expert} guesses that the states were $X$ = ({guess:commas}). Using {source}, find $P(X, O)${ending}.",
+        "{Expert} guesses that the states were $X$ = ({guess:commas}). Using {source}, find $P(X, O)$.",
         guess=guess,
         source=the_model(p),
-        ending=with_ending(case),
     )
     answer_joint(case, p, path("X", guess, case.states), 2, "the joint probability of the guess and the observations")
 
@@ -143,13 +147,12 @@ def joint(case: Case, p: Script) -> None:
 def rivals(case: Case, p: Script) -> None:
     first, second = _guesses(case, p, 2)
     p.ask(
-        """{Expert} thinks that the states were $X$ = ({x:commas}); a colleague prefers $Y$ = ({y:commas}). Using
-        {source}, find $P(X, O)$ and $P(Y, O)${ending}. Which sequence is the more probable given $O$, and why can
-        you tell without knowing $P(O)$?""",
+        """{Expert} thinks that the states were $X$ = ({x:commas}); an assistant prefers $Y$ = ({y:commas}). Using
+        {source}, find $P(X, O)$ and $P(Y, O)$. Which sequence is the more probable given $O$, and why is
+        $P(O)$ not needed to decide?""",
         x=first,
         y=second,
         source=the_model(p),
-        ending=with_ending(case),
     )
     scores = {
         "X": answer_joint(case, p, path("X", first, case.states), p.marks - 3, "the joint probability {symbol}"),
@@ -174,22 +177,22 @@ def viterbi_long(case: Case, p: Script) -> None:
 @part(
     "hmm.viterbi",
     CALCULATE,
-    marks=(5, 6),
+    marks=5,
     needs=NEEDS,
     gives=["decoded"],
-    excludes=["fitted", "complete_diagram"],
     weight=4,
+    excludes=["fitted", "complete_diagram", "joint"],
 )
 def viterbi_resumed(case: Case, p: Script) -> None:
     p.ask(
-        "The Viterbi algorithm has been begun on $O$. The table gives {delta}, with backpointers in brackets.",
+        """Using {source}, {expert} has begun the Viterbi algorithm on $O$. The table gives {delta}, with
+        backpointers in brackets.""",
+        source=the_model(p),
         delta=p.say(DELTA),
     )
     show_trellis(case, p, case.decoding.columns[:2])
     p.ask(
-        r"""Give the remaining values of $\delta_j(t)$ and their backpointers $\psi_j(t)$. Hence give the most
-        probable state sequence and its joint probability with $O${ending}.""",
-        ending=with_ending(case),
+        r"""Complete the table. Hence find the most probable state sequence $\hat{X}$, and $P(\hat{X}, O)$.""",
     )
     _decode(case, p, 2)
 
@@ -198,11 +201,10 @@ def viterbi_resumed(case: Case, p: Script) -> None:
 def forward(case: Case, p: Script) -> None:
     trellis = case.likelihood
     p.subpart(
-        r"""Using {source}, find $\alpha_j(t)$, the joint probability of the first $t$ observations and state $j$ at
-        time $t$, for each $j$ and each $t$ from 1 to {length}. Hence find $P(O)${ending}.""",
+        r"""Using {source}, tabulate $\alpha_j(t)$, the joint probability of the first $t$ observations and of being
+        in state $j$ at time $t$. Hence find $P(O)$.""",
         marks=p.marks - 1,
         source=the_model(p),
-        ending=with_ending(case),
     )
     show_sums(p, trellis, trellis.columns[1:])
     p.grid(time_head(trellis.columns), cell_rows(trellis.columns), marks=p.marks - 2, asks="the forward value {symbol}")
@@ -215,10 +217,10 @@ def forward(case: Case, p: Script) -> None:
     p.slip(trellis.probability, maximum(trellis.finals.values()), "taken the greatest last value, in place of the sum")
     if case.has_end:
         p.slip(trellis.probability, total(trellis.columns[-1].cells.values()), "left out the move to the end state")
-    p.subpart("How does the probability that the Viterbi algorithm finds differ from this one?", marks=1)
+    p.subpart("How does $P(O)$ differ from the probability that Viterbi finds?", marks=1)
     p.point(
         "Viterbi gives the probability of $O$ with the one best path; $P(O)$ sums over all {n} paths.",
         n=len(case.states) ** case.length,
     )
     p.point("Viterbi takes a maximum over predecessors wherever the forward algorithm takes a sum.")
-    p.point("It can never be larger: here it is {best:sf}.", best=case.decoding.probability)
+    p.point("Viterbi's probability can never be the larger: here it is {best:sf}.", best=case.decoding.probability)

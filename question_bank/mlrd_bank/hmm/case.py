@@ -13,7 +13,7 @@ EARLY = 3  # The steps of a sequence that count as its early phase.
 
 class Setting(Scenario, frozen=True):
     story: str
-    each: str
+    during: str
     hidden: str
     observed: str
     states: tuple[str, str, str]
@@ -24,7 +24,7 @@ class Setting(Scenario, frozen=True):
     expert: str
     labelling: str
     ban: str
-    limit: str
+    reason: str
     memory: str
     echo: str
     drift: str
@@ -59,6 +59,9 @@ class Frame:
     @cached_property
     def notation(self) -> Notation:
         return Notation(self.has_end, {state: state[0].upper() for state in self.states})
+
+    def code(self, state: str) -> str:
+        return self.notation.short[state]
 
     def tally(self, record: tuple[Labelled, ...]) -> Counts:
         return tally(record, self.states, self.symbols, has_end=self.has_end)

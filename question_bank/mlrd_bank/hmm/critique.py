@@ -1,16 +1,20 @@
 """What is wrong with the model, its data or a short cut, in this scenario."""
 
-from mlrd_author.authoring import CRITIQUE, Script, part, ringed, table, worked
+from mlrd_author.authoring import CRITIQUE, Script, part, ringed, table
 from mlrd_solvers.discrete import NO, YES
 from mlrd_solvers.hmm import inference
 from mlrd_solvers.working import choice, frac, num, probability
 
-from .calculate import NEEDS, answer_joint, the_model, with_ending
+from .calculate import NEEDS, answer_joint, the_model
 from .case import Case
 from .estimates import emission_slips, persistence
+from .givens import WITHOUT_RECORD
+from .workings import compared
 
 # A printed trellis would give away a model that the candidate has been asked to find, or a forward table.
 SPOILT_BY_A_TRELLIS = ["fitted", "forward"]
+# These leave no room on the page for work on a trellis.
+CROWD_A_TRELLIS = ["rivals", "smoothing", "estimate", "draw_diagram"]
 
 
 @part("hmm.assumptions", CRITIQUE, marks=(4, 6), excludes=["phases", "second_order"], weight=2)
@@ -35,17 +39,18 @@ def assumptions(case: Case, p: Script) -> None:
     p.point("There is exactly one state at a time, from a small fixed set. But {coarse}.", marks=2)
 
 
-@part("hmm.assumptions", CRITIQUE, marks=(4, 5), needs=["record"], excludes=["second_order", "durations"], weight=1.6)
+@part(
+    "hmm.assumptions",
+    CRITIQUE,
+    marks=(4, 5),
+    needs=["record"],
+    excludes=[*WITHOUT_RECORD, "second_order", "durations", "fit"],
+    weight=4,
+)
 def markov_check(case: Case, p: Script) -> None:
-    p.subpart(
-        """From the record, estimate without smoothing the probability that {hidden} is {focus} in the next {step},
-        given that the last two states were ({focus}, {focus}); and given that they were ({other}, {focus}). Count
-        only pairs that another {step} follows.""",
-        marks=2,
-    )
     stayed, arrived = persistence(case, p)
     p.subpart(
-        "Which assumption of the HMM does this test? What can be concluded, and what would you expect here?",
+        "Which assumption of the HMM does this comparison test? Do you believe that it holds here?",
         marks=p.marks - 2,
     )
     p.point("The first-order Markov assumption, under which the two probabilities are equal.")
@@ -54,35 +59,34 @@ def markov_check(case: Case, p: Script) -> None:
     p.point("A longer memory is plausible, since {memory}.")
 
 
-@part("hmm.greedy", CRITIQUE, marks=(5, 6), needs=NEEDS, weight=1.3)
+@part("hmm.greedy", CRITIQUE, marks=(5, 6), needs=NEEDS, weight=1.3, excludes=["fit", "estimate", "draw_diagram"])
 def greedy(case: Case, p: Script) -> None:
-    route, scores = inference.greedy(case.model, case.observations)
+    route, scores = inference.greedy(case.model, case.observations, "Z")
     p.ask(
         r"""A *greedy* decoder first chooses the state $j$ that maximises $@{opening:tex}\, b_j(o_1)$. At each later
         time it chooses the $j$ that maximises $a_{ij}\, b_j(o_t)$, where $i$ is its previous choice.""",
         opening=r"a_{\text{start},j}" if case.has_end else r"\pi_j",
     )
     p.subpart(
-        "Using {source}, find the sequence $G$ that it chooses for $O$, and $P(G, O)${ending}.",
+        "Using {source}, find the sequence $Z$ that it chooses for $O$, and $P(Z, O)$.",
         marks=3,
         source=the_model(p),
-        ending=with_ending(case),
     )
     rows = [
-        [time, *(ringed(worked(score)) if state == chosen else worked(score) for state, score in row.items())]
+        [time, *(ringed(compared(score)) if state == chosen else compared(score) for state, score in row.items())]
         for time, (row, chosen) in enumerate(zip(scores, route.result, strict=True), 1)
     ]
     p.exhibit(table(["Time", *case.states], rows))
     p.answer(route, marks=2, asks="the greedy sequence")
     found = answer_joint(case, p, route, 1, "its joint probability with the observations")
     p.subpart(
-        "Explain why this decoder can miss the most probable sequence, how Viterbi avoids that, and at what cost.",
+        "Why can this decoder miss the most probable sequence? How does Viterbi avoid that, and at what cost?",
         marks=p.marks - 3,
     )
     best = case.decoding.path.result
     time = next(time for time, (a, b) in enumerate(zip(route.result, best, strict=True)) if a != b)
     p.point(
-        """It commits before seeing later observations. Here it takes {taken} at $t = @t$, but the best sequence is
+        """It commits without regard to what follows. Here it takes {taken} at $t = @t$, but the best sequence is
         ({best:commas}), with {most:sf} against {found:sf}.""",
         taken=route.result[time],
         t=time + 1,
@@ -95,18 +99,24 @@ def greedy(case: Case, p: Script) -> None:
     p.point("Viterbi takes $O(|S|^2 T)$ time against $O(|S| T)$, and must store backpointers and wait for the end.")
 
 
-@part("hmm.greedy", CRITIQUE, marks=(4, 5), needs=["decoded"], excludes=SPOILT_BY_A_TRELLIS, weight=2.5)
+@part(
+    "hmm.greedy",
+    CRITIQUE,
+    marks=(4, 5),
+    needs=["decoded"],
+    weight=2.5,
+    excludes=[*SPOILT_BY_A_TRELLIS, *CROWD_A_TRELLIS],
+)
 def column_maxima(case: Case, p: Script) -> None:
     decoding = case.decoding
-    route = decoding.column_maxima("M")
+    route = decoding.column_maxima("Z")
     p.ask(
         r"To save memory, a programmer drops the backpointers and reports the state of greatest $\delta$ at each $t$."
     )
     p.subpart(
-        "Using {source}, give the sequence $M$ that this reports, and find $P(M, O)${ending}.",
+        "Using {source}, give the sequence $Z$ that this reports, and find $P(Z, O)$.",
         marks=2,
         source=p.source("decoded", "trellis"),
-        ending=with_ending(case),
     )
     p.answer(route, marks=1, asks="the sequence of column maxima")
     found = answer_joint(case, p, route, 1, "its joint probability with the observations")
@@ -114,7 +124,7 @@ def column_maxima(case: Case, p: Script) -> None:
     best = decoding.path.result
     time = max(time for time in range(1, case.length) if route.result[time - 1] != best[time - 1])
     p.point(
-        "No: $M$ has probability {found:sf}, against {most:sf} for ({best:commas}).",
+        "No: $Z$ has probability {found:sf}, against {most:sf} for ({best:commas}).",
         found=found,
         most=decoding.probability,
         best=best,
@@ -130,13 +140,13 @@ def column_maxima(case: Case, p: Script) -> None:
     p.point("Neighbouring maxima may lie on different paths, and could even be joined by an impossible transition.")
 
 
-@part("hmm.shortcomings", CRITIQUE, marks=(4, 5), needs=["record"], excludes=["define", "parameters"], weight=1.3)
+@part("hmm.shortcomings", CRITIQUE, marks=(4, 5), needs=["record"], weight=1.3, excludes=WITHOUT_RECORD)
 def shortcomings(case: Case, p: Script) -> None:
-    p.ask("""{Expert} means to rely on an HMM estimated from the three labelled {runs} alone. Leaving aside the HMM's
-        independence assumptions, discuss the shortcomings of this data and of the choice of states and symbols.""")
+    p.ask("""Discuss the shortcomings of these three {runs} as training data, and of the choice of states and
+        observation symbols.""")
     rarest = min(case.states, key=case.counts.visits)
     p.point(
-        """There is very little data: {entries} entries in all, and only {n} for {rarest}, so one changed entry
+        """There is very little data: {entries} entries in all, of which {n} are {rarest}, so one changed entry
         moves an estimate a long way.""",
         marks=2,
         n=case.counts.visits(rarest),
@@ -149,7 +159,15 @@ def shortcomings(case: Case, p: Script) -> None:
     p.point("No labelled {run} is held out, so there is no fair way to measure how well the model decodes.")
 
 
-@part("hmm.smoothing", CRITIQUE, marks=(4, 5), needs=["record"], gives=["gap"], excludes=["estimate"], weight=2.5)
+@part(
+    "hmm.smoothing",
+    CRITIQUE,
+    marks=(4, 5),
+    needs=["record"],
+    gives=["gap"],
+    excludes=[*WITHOUT_RECORD, "estimate", "phases", "second_order"],
+    weight=8,
+)
 def zeros(case: Case, p: Script) -> None:
     assert case.gap
     state, symbol = case.gap
@@ -157,18 +175,22 @@ def zeros(case: Case, p: Script) -> None:
     p.let(state=state, symbol=symbol, seen=seen, scale=scale)
     p.ask("In the record, {observed} is never {symbol} while {hidden} is {state}.")
     p.subpart(
-        """Give the add-one estimate of that emission's probability. What would it be if every count in the record
-        were {scale} times as large?""",
+        """Give the add-one estimate of that emission, and what it would become if every count were
+        {scale} times as large.""",
         marks=2,
     )
     now = case.estimator(1).emissions(state)[symbol]
     larger = probability(now.symbol + r"\text{, larger record}", frac(1, scale * num(seen) + len(case.symbols)))
-    p.explain("The state {state} occurs {seen} times, and there are {n:words} symbols.", n=len(case.symbols))
+    p.explain(
+        "State {code} occurs {seen} times, and there are {n:words} symbols.",
+        code=case.code(state),
+        n=len(case.symbols),
+    )
     p.answer(now, larger, marks=2, asks=["the add-one estimate", "the estimate from the larger record"])
     emission_slips(case, p, state, {symbol: now}, 1)
     p.effort(seen)
-    p.subpart("Discuss the harm done by leaving it unsmoothed, and by smoothing it in this way.", marks=p.marks - 2)
-    p.point("Unsmoothed, one {symbol} observation rules out every path through {state} then, whatever else is seen.")
+    p.subpart("What harm can come of leaving it unsmoothed, and of smoothing it like this?", marks=p.marks - 2)
+    p.point("Unsmoothed, {hidden} is never decoded as {state} when {observed} is {symbol}, whatever else is seen.")
     p.point("With so few cases, add-one gives {now:%} to an event never seen, at the expense of those seen.", now=now)
     p.point("If the event really is impossible, smoothing lets the decoder return an impossible sequence.")
     p.point("Adding less than 1, by an amount tuned on held-out {runs}, distorts less; so does having more data.")
@@ -178,9 +200,9 @@ def zeros(case: Case, p: Script) -> None:
 _RULES = (
     ("{Ban}.", YES, "Set $b_{@lastcode}(@lowest) = 0$, and share that row among the other symbols."),
     (
-        "{Hidden} is always {first} in the first {step}.",
+        "{Hidden} is always {first} {during} the first {step}.",
         YES,
-        "Set the probability of starting in the state {first} to 1.",
+        "Set the probability of starting in state {firstcode} to 1.",
     ),
     (
         "{Hidden} is never {first} straight after being {last}.",
@@ -193,12 +215,12 @@ _RULES = (
         "Set $b_j(@highest) = 0$ for every state $j$ but {last}.",
     ),
     (
-        "{Limit}.",
+        "{Hidden} is never {last} for more than two {step}s running.",
         NO,
         "A state does not record how long it has lasted: if {last} can follow itself once, it can do so again.",
     ),
     (
-        "Whatever the states, {observed} is never {highest} in two {step}s running.",
+        "{Observed} is never {highest} for two {step}s running.",
         NO,
         "An emission depends on the present state alone, and cannot see the previous observation.",
     ),
@@ -208,20 +230,20 @@ _RULES = (
         "The same transition probabilities hold at every time, so the model cannot count {step}s.",
     ),
     (
-        "{Hidden} changes from {first} to {last} at most once in any {run}.",
+        "{Hidden} goes from {first} to {last} at most once in any {run}.",
         NO,
         "The present state does not record whether that change has already happened.",
     ),
 )
 
 
-@part("hmm.rules", CRITIQUE, marks=(4, 5), excludes=["banned", "durations"], weight=1.3)
+@part("hmm.rules", CRITIQUE, marks=(4, 5), weight=1.3, excludes=["banned", "durations", "estimate", "draw_diagram"])
 def rules(case: Case, p: Script) -> None:
     short = case.notation.short
     p.let(lowest=case.symbols[0], highest=case.symbols[2], firstcode=short[case.first], lastcode=short[case.last])
     p.let(late=p.data.integer(4, 8))
-    p.ask("""Take each of these proposed rules on its own, whether or not any data supports it. Can the HMM enforce it
-        exactly, forbidding nothing else, just by a choice of probabilities? Say how, or why not.""")
+    p.ask("""Which of these rules, each taken alone, could the HMM enforce by a suitable choice of probabilities,
+        without forbidding anything else? Say how, or why not.""")
     possible, impossible = ([rule for rule in _RULES if rule[1] == verdict] for verdict in (YES, NO))
     how_many = p.marks - 1
     allowed = p.data.integer(1, how_many - 1)

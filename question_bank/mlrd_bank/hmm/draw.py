@@ -20,8 +20,11 @@ _RECORD_TRIES = 60
 def _frame(brief: Brief[Setting]) -> Frame:
     shape, setting = brief.shape, brief.scenario
     three = shape.chance(brief.by_difficulty(easy=0, standard=0.55, hard=0.85))
-    three = three and not brief.wants("fitted", "viterbi", "confidence")
+    two_tables = brief.wants("record") and brief.wants("model")
+    three = three and not (two_tables or brief.wants("viterbi", "viterbi_resumed", "confidence"))
     has_end = shape.chance(0.7) and not brief.wants("durations", "forecast")
+    # An end state adds to the counting, of which smoothing a whole model has enough.
+    has_end = has_end and (brief.difficulty == "hard" or not brief.wants("fit"))
     if brief.wants("draw_diagram", "complete_diagram"):
         has_end = has_end and can_draw(2 + three, has_end=True)
     states = setting.states if three else setting.states[::2]
@@ -45,7 +48,7 @@ def _distances(frame: Frame, state: str) -> list[float]:
 
 
 def _sequence(frame: Frame, length: int, data: Stream, *, limited: bool) -> Labelled:
-    path = [data.pick(frame.states)]
+    path = [data.weighted(frame.states, [1 + (state == frame.first) for state in frame.states])]
     while len(path) < length:
         here = frame.states.index(path[-1])
         weights = [(3, 2, 1)[abs(index - here)] for index in range(len(frame.states))]
@@ -122,10 +125,10 @@ def _graded(data: Stream, tenths: int, distances: Sequence[float]) -> list[int]:
 
 
 def _round_model(brief: Brief[Setting], frame: Frame) -> Model:
-    """Round probabilities, in which states persist and each favours its own symbol."""
+    """Round probabilities, in which the first state tends to open, states persist and each favours its own symbol."""
     data, states = brief.data, frame.states
     whole = brief.by_difficulty(easy=10, standard=10, hard=20)
-    initial = _row(states, data.split(whole, len(states), least=2), whole)
+    initial = _row(states, sorted(data.split(whole, len(states), least=2), reverse=True), whole)
     transition, emission = {}, {}
     for here, (state, stop) in enumerate(zip(states, data.shuffled([1, 2, 3]), strict=False)):
         ending = [stop] * frame.has_end

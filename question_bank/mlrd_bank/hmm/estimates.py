@@ -13,13 +13,6 @@ from .case import Case
 Estimates = Mapping[str, Any]
 
 
-def transition_convention(case: Case, p: Script) -> Prose:
-    """The sentence that settles a transition's denominator."""
-    if case.has_end:
-        return p.say("Each {run} closes with a move to the end state.")
-    return p.say("The last state of each {run} makes no transition.")
-
-
 def transition_slips(case: Case, p: Script, state: str, row: Estimates, added: int) -> None:
     counts = case.counts
     seen, out_of = counts.transition[state], counts.departures(state)
@@ -56,11 +49,13 @@ def answer_transitions(case: Case, p: Script, state: str, *, added: int, marks: 
     """One state's row of transitions."""
     row = case.estimator(added).transitions(state)
     p.explain(
-        "Of the {n} transitions out of {state}, {counts} go to {targets} respectively.",
+        "There are {n} transitions out of state {state}: {tallies}.",
         n=case.counts.departures(state),
-        state=state,
-        counts=list(case.counts.transition[state].values()),
-        targets=[target or "the end state" for target in row],
+        state=case.code(state),
+        tallies=[
+            f"{times} to {case.code(target) if target else 'the end state'}"
+            for target, times in case.counts.transition[state].items()
+        ],
     )
     p.answer(*row.values(), marks=marks, asks="the transition probability {symbol}")
     transition_slips(case, p, state, row, added)
@@ -71,34 +66,54 @@ def answer_emissions(case: Case, p: Script, state: str, *, added: int, marks: in
     """One state's row of emissions."""
     row = case.estimator(added).emissions(state)
     p.explain(
-        "The state {state} occurs {n} times, with counts of {counts} for {symbols}.",
-        state=state,
+        "State {state} occurs {n} times: {tallies}.",
+        state=case.code(state),
         n=case.counts.visits(state),
-        counts=list(case.counts.emission[state].values()),
+        tallies=[f"{times} with {symbol}" for symbol, times in case.counts.emission[state].items()],
     )
     p.answer(*row.values(), marks=marks, asks="the emission probability {symbol}")
     emission_slips(case, p, state, row, added)
     p.effort(case.counts.visits(state))
 
 
-def frequency(p: Script, symbol: str, outcomes: Sequence[str], target: str, context: Prose) -> Step:
+def frequency(case: Case, p: Script, symbol: str, outcomes: Sequence[str], target: str, context: Prose) -> Step:
     """The share of the outcomes that are `target`, with the tally that shows it."""
-    p.explain("After {context} come: {outcomes:commas}.", context=context, outcomes=list(outcomes))
+    p.explain(
+        "Of the {n} transitions from {context} to an emitting state, {hits} {verb} to {target}.",
+        n=len(outcomes),
+        context=context,
+        hits=outcomes.count(target) or "none",
+        verb="go" if outcomes.count(target) > 1 else "goes",
+        target=case.code(target),
+    )
     p.effort(len(outcomes))
     return probability(symbol, frac(outcomes.count(target), len(outcomes)))
 
 
+def without_ending(case: Case) -> str:
+    return ", and ignore moves to the end state" * case.has_end
+
+
 def persistence(case: Case, p: Script) -> tuple[Step, Step]:
-    """Two marks for the chance that the focal state continues, after two histories that end in it."""
+    """A sub-part on the chance that the focal state continues, after two histories that end in it."""
     focus, name = case.focus, case.notation.state
+    p.subpart(
+        """From the record, estimate the probability that state {f} comes next after the pair of states {f}{f}, and
+        after the pair {g}{f}. Use no smoothing{ending}.""",
+        marks=2,
+        f=case.code(focus),
+        g=case.code(case.other),
+        ending=without_ending(case),
+    )
     histories = [(before, focus) for before in (focus, case.other)]
     stayed, arrived = (
         frequency(
+            case,
             p,
             rf"P({name(focus)} \mid {name(history[0])}, {name(focus)})",
             successors(case.paths, history),
             focus,
-            p.say("({history:commas})", history=history),
+            p.say("the pair {pair}", pair="".join(map(case.code, history))),
         )
         for history in histories
     )

@@ -5,26 +5,28 @@ from mlrd_solvers.hmm import inference
 from mlrd_solvers.hmm.estimation import estimate_row, share, split_by_duration, successors
 from mlrd_solvers.working import count, frac, num, probability, tex, total
 
-from .calculate import answer_deltas, answer_path, with_ending
+from .calculate import answer_deltas, answer_path
 from .case import EARLY, Case
-from .critique import SPOILT_BY_A_TRELLIS
-from .estimates import frequency, persistence
+from .critique import CROWD_A_TRELLIS, SPOILT_BY_A_TRELLIS
+from .estimates import frequency, persistence, without_ending
+from .givens import WITHOUT_RECORD
 from .workings import show_products, show_sums
 
 
-@part("hmm.rules", EXTEND, marks=(4, 5), needs=["record"], gives=["gap"], excludes=["estimate"])
+@part("hmm.rules", EXTEND, marks=(4, 5), needs=["record"], gives=["gap"], excludes=[*WITHOUT_RECORD, "estimate"])
 def banned(case: Case, p: Script) -> None:
     state, symbol = case.last, case.symbols[0]
     seen = case.counts.visits(state)
     p.let(symbol=symbol, seen=seen)
     p.ask("{Expert} is now certain that {ban}.")
     p.subpart(
-        """Re-estimate the probability of each other observation in the state {last} from the record, so that the rule
-        holds exactly and add-one smoothing applies to whatever it allows.""",
+        """From the record, estimate the other emission probabilities of state {code}. Enforce the rule exactly, and
+        apply add-one smoothing to the observations that it allows.""",
+        code=case.code(state),
         marks=2,
     )
     allowed = {other: times for other, times in case.counts.emission[state].items() if other != symbol}
-    row = estimate_row(allowed, lambda other: case.notation.emission(state, other) + r"\text{, with the rule}", 1)
+    row = estimate_row(allowed, lambda other: r"\text{new}\ " + case.notation.emission(state, other), 1)
     p.explain(
         "Hold {symbol} at 0. The state occurs {seen} times, and only {n:words} symbols now get an extra count.",
         n=len(allowed),
@@ -41,37 +43,42 @@ def banned(case: Case, p: Script) -> None:
     p.point("The record cannot confirm the rule from {seen} cases; a tiny probability would be safer than 0.")
 
 
-@part("hmm.compound-states", EXTEND, marks=(5, 6), needs=["record"], weight=2)
+@part("hmm.compound-states", EXTEND, marks=(5, 6), needs=["record"], weight=2, excludes=WITHOUT_RECORD)
 def durations(case: Case, p: Script) -> None:
     state, code = case.last, case.notation.short[case.last]
     young, old = state + "1", state + "2"
-    p.ask("{Expert} learns that {limit}.")
-    p.subpart("Redesign the states so that a first-order HMM enforces this.", marks=2)
+    p.ask("{Expert} learns that {hidden} is never {last} for more than two {step}s running, since {reason}.")
+    p.subpart("Enforce this in a first-order HMM with as few states as possible.", marks=2)
     p.let(young=p.say("$@{code}_1$", code=code), old=p.say("$@{code}_2$", code=code))
     p.point("Split {last} into {young} and {old}, for its first and second {step}; the other states stay.")
     p.point("Other states enter only {young}; {old} is entered only from {young}, and cannot lead to either.")
     p.point("The two copies can share one emission distribution, and the forbidden transitions are never smoothed.")
     p.subpart(
-        """From the record, estimate without smoothing the probability that a spell in the state {last} lasts into
-        a second {step}: first in the original model, then in yours. The last state of each {run} makes no transition,
-        and a spell that opens {run:a} is new.""",
+        """From the record, without smoothing, estimate the probability that {hidden} stays {last} for a second {step}:
+        with the original states, and with yours. If {run:a} begins in state {code}, count that as a first {step}.""",
         marks=2,
+        code=code,
     )
     before = frequency(
-        p, r"\text{original}", successors(case.paths, (state,)), state, p.say("any {step} in the state {last}")
+        case,
+        p,
+        r"\text{original}",
+        successors(case.paths, (state,)),
+        state,
+        p.say("state {code}", code=code),
     )
     aged = [split_by_duration(route, state) for route in case.paths]
     following = [state if name == old else name for name in successors(aged, (young,))]
-    after = frequency(p, r"\text{redesigned}", following, state, p.say("the first {step} of a spell"))
-    p.answer(before, after, marks=2, asks=["the probability in the original model", "the probability in yours"])
+    after = frequency(case, p, r"\text{redesigned}", following, state, p.say("state {young}"))
+    p.answer(before, after, marks=2, asks=["the probability with the original states", "the probability with yours"])
     p.slip(after, before, "counted the second steps of spells as well as the first")
     longest = p.data.integer(4, 12)
     n, k = num(len(case.states)), num(longest)
     p.subpart(
-        "Suppose that the limit were {k} {step}s. How many states would the design need{also}?",
+        "How many states would a limit of {k:words} {step}s need{also}?",
         marks=p.marks - 4,
         k=k,
-        also=", and how many transitions between them could have a probability above zero" * (p.marks == 6),
+        also=", and how many transitions between them could have non-zero probability" * (p.marks == 6),
     )
     p.explain("With a limit of $k$ there are $k$ copies of {last}.")
     p.answer(count(r"\text{states}", n - 1 + k, "|S| - 1 + k"), marks=1, asks="the number of states")
@@ -83,24 +90,28 @@ def durations(case: Case, p: Script) -> None:
         p.slip(moves, (n - 1 + k) ** 2, "counted the transitions that the design forbids")
 
 
-@part("hmm.compound-states", EXTEND, marks=(5, 6), needs=["record"], weight=1.5)
+@part("hmm.compound-states", EXTEND, marks=(5, 6), needs=["record"], weight=1.5, excludes=[*WITHOUT_RECORD, "estimate"])
 def phases(case: Case, p: Script) -> None:
     p.let(early=EARLY)
-    p.ask("{Expert} points out that {drift}. Call {step}s 1 to {early} *early*, and the rest *late*.")
+    p.ask(
+        "{Expert} points out that {drift}. Call the first {early:words} {step}s the *early* phase, and the rest *late*."
+    )
     p.subpart(
-        """From the record, estimate without smoothing the probability that {hidden} is {focus} again after being
-        {focus} in an early {step}; and after being {focus} in a late one. Count only {step}s that another follows.""",
+        """From the record, estimate the probability that {hidden}, if {focus} {during} an early {step}, is still
+        {focus} {during} the next. Do the same for a late {step}. Use no smoothing{ending}.""",
         marks=2,
+        ending=without_ending(case),
     )
     spans = {"early": range(1, EARLY + 1), "late": range(EARLY + 1, case.entries)}
     name = case.notation.state(case.focus)
     estimates = [
         frequency(
+            case,
             p,
             rf"P({name} \mid {name}, {tex(phase)})",
             successors(case.paths, (case.focus,), times),
             case.focus,
-            p.say("{focus} in {phase:a} {step}", phase=phase),
+            p.say("{phase:a} {code}", phase=phase, code=case.code(case.focus)),
         )
         for phase, times in spans.items()
     ]
@@ -112,8 +123,8 @@ def phases(case: Case, p: Script) -> None:
     p.point("To change phase after exactly {early} {step}s, the state must hold the {step}'s number too.")
     k, n = num(p.data.integer(3, 12)), num(len(case.states))
     p.subpart(
-        """With {k} phases, each of which can lead only to itself or the next, how many transitions between emitting
-        states could have a probability above zero?""",
+        """With {k:words} phases, each leading only to itself or the next, how many transitions between emitting
+        states could have non-zero probability?""",
         marks=1,
         k=k,
     )
@@ -125,7 +136,7 @@ def phases(case: Case, p: Script) -> None:
 
 
 def _pair_states(case: Case, p: Script) -> None:
-    p.ask("{Expert} notes that {memory}, and wants each state to depend on the *two* before it.")
+    p.ask("{Memory}. {Expert} therefore wants each state to depend on the *two* before it.")
     p.subpart("Show how to do this with a first-order HMM, so that Viterbi still applies.", marks=2)
     p.point("Take ordered pairs (previous state, present state) as the states, such as ({other}, {focus}).")
     p.point(r"The pair $(i, j)$ can move only to a pair $(j, k)$, with probability $P(k \mid i, j)$.")
@@ -135,8 +146,8 @@ def _pair_states(case: Case, p: Script) -> None:
 def _cost_of_memory(case: Case, p: Script, marks: int) -> None:
     k, n = num(p.data.integer(3, 9)), num(len(case.states))
     p.subpart(
-        """If each state depended on the {k} before it, how many states would that construction need, and how many
-        transitions between them could have a probability above zero? Ignore how {run:a} starts and ends.""",
+        """If each state depended on the previous {k:words}, how many states would you need, and how many
+        transitions could have non-zero probability? Ignore how {run:a} starts and ends.""",
         marks=marks,
         k=k,
     )
@@ -148,15 +159,9 @@ def _cost_of_memory(case: Case, p: Script, marks: int) -> None:
     p.slip(moves, states**2, "counted transitions between histories that do not overlap")
 
 
-@part("hmm.second-order", EXTEND, marks=(5, 6), needs=["record"], weight=1.3)
+@part("hmm.second-order", EXTEND, marks=(5, 6), needs=["record"], weight=1.3, excludes=WITHOUT_RECORD)
 def second_order(case: Case, p: Script) -> None:
     _pair_states(case, p)
-    p.subpart(
-        """From the record, estimate without smoothing the probability that {hidden} is next {focus} when the last two
-        states were ({focus}, {focus}); and when they were ({other}, {focus}). Count only pairs that another {step}
-        follows.""",
-        marks=2,
-    )
     persistence(case, p)
     _cost_of_memory(case, p, p.marks - 4)
 
@@ -172,26 +177,32 @@ def longer_memory(case: Case, p: Script) -> None:
         p.point("With so many parameters, the model overfits the {runs} that it was trained on.")
 
 
-@part("hmm.viterbi", EXTEND, marks=(5, 6), needs=["decoded"], excludes=SPOILT_BY_A_TRELLIS, weight=1.5)
+@part(
+    "hmm.viterbi",
+    EXTEND,
+    marks=(5, 6),
+    needs=["decoded"],
+    weight=1.5,
+    excludes=[*SPOILT_BY_A_TRELLIS, *CROWD_A_TRELLIS],
+)
 def revision(case: Case, p: Script) -> None:
     longer = inference.viterbi(case.model, [case.arrival], after=case.decoding)
     p.ask(
-        "The {run} {goes_on} a further {step}, in which {observed} is {arrival}.",
-        goes_on="turns out to have had" if case.has_end else "continues for",
+        "Suppose that the {run} lasts one more {step}{ending}, and that {observed} is then {arrival}.",
+        ending=" before it ends" * case.has_end,
     )
     p.subpart(
-        r"Extend {source} to give each $\delta_j(@t)$, and the most probable sequence of all {t:words} states{ending}.",
+        r"Extend {source} to give each $\delta_j(@t)$, and the most probable sequence of all {t:words} states.",
         marks=3,
         source=p.source("decoded", "trellis"),
         t=case.length + 1,
-        ending=", allowing for the move to the end state" * case.has_end,
     )
     show_products(p, longer, longer.columns[-1:])
     answer_deltas(p, longer, longer.columns[-1:], 2)
     answer_path(p, longer, [*case.observations, case.arrival], "the most probable sequence, with the further step")
     p.subpart(
-        """Answers are wanted as the observations arrive, since {urgent}. What difficulty does Viterbi raise, and how
-        would you deal with it?""",
+        """{Urgent}. Why is Viterbi awkward to use as the observations arrive, and what would you do about
+        it?""",
         marks=p.marks - 3,
     )
     kept = longer.path.result[:-1] == case.decoding.path.result
@@ -204,14 +215,20 @@ def revision(case: Case, p: Script) -> None:
     p.point("For the present state alone, normalise the forward probabilities, which allow for every path.")
 
 
-@part("hmm.forward", EXTEND, marks=(5, 6), needs=["decoded"], excludes=SPOILT_BY_A_TRELLIS, weight=1.5)
+@part(
+    "hmm.forward",
+    EXTEND,
+    marks=(5, 6),
+    needs=["decoded"],
+    weight=1.5,
+    excludes=[*SPOILT_BY_A_TRELLIS, *CROWD_A_TRELLIS],
+)
 def confidence(case: Case, p: Script) -> None:
     trellis, best = case.likelihood, case.decoding.probability
     p.ask(r"{Expert} wants to know how far to trust $\hat{X}$, the most probable state sequence for $O$.")
     p.subpart(
-        r"Adapt the Viterbi recurrence to find $P(O)${ending}. Hence find $P(\hat{X} \mid O)$.",
+        r"Adapt the Viterbi recurrence to find $P(O)$. Hence find $P(\hat{X} \mid O)$.",
         marks=4,
-        ending=with_ending(case),
     )
     p.explain("Replace each maximum by a sum: this is the forward algorithm.")
     show_sums(p, trellis, trellis.columns[1:])
@@ -220,17 +237,29 @@ def confidence(case: Case, p: Script) -> None:
     posterior = probability(r"P(\hat{X} \mid O)", best / trellis.probability, r"\frac{P(\hat{X}, O)}{P(O)}")
     p.answer(posterior, marks=1, asks="the probability of the best sequence, given the observations")
     p.slip(posterior, best, "given the joint probability, without dividing by $P(O)$")
-    p.subpart("Why is this a poor measure of trust for a long {run}? Suggest a better one.", marks=p.marks - 4)
+    p.subpart(
+        "Why is this a poor measure of trust for a long {run}?" + " Suggest a better one." * (p.marks == 6),
+        marks=p.marks - 4,
+    )
     p.point("The number of paths grows exponentially, so even the best has a tiny share though most of it is right.")
-    p.point(r"Report $P(X_t = j \mid O)$ for each {step}, by summing over all the paths through that state.")
+    p.point("It gives no credit to a sequence that is wrong in just one {step}, nor says which {step}s are in doubt.")
+    p.point(
+        r"It is better to report $P(X_t = j \mid O)$ for each {step}, by summing over all the paths through that state."
+    )
     p.point("The figure assumes that the model is right; accuracy on held-out labelled {runs} does not.")
 
 
-@part("hmm.forward", EXTEND, marks=(4, 5, 6), needs=["forwarded"], excludes=["fitted"])
+@part(
+    "hmm.forward",
+    EXTEND,
+    marks=(4, 5, 6),
+    needs=["forwarded"],
+    excludes=["fitted", "smoothing", "estimate", "draw_diagram"],
+)
 def forecast(case: Case, p: Script) -> None:
     model, time = case.model, case.length + 1
     belief = inference.filtered(case.likelihood)
-    p.ask("{Expert} wants answers without waiting for the {run} to finish, since {urgent}.")
+    p.ask("Answers are wanted before the {run} is over, since {urgent}.")
     p.subpart(
         "Using {source}, find the probability of each state at $t = @length$, given $O$.",
         marks=2 - (p.marks == 4),
@@ -239,7 +268,10 @@ def forecast(case: Case, p: Script) -> None:
     p.answer(*belief.values(), marks=2 - (p.marks == 4), asks=[f"the probability of {state} now" for state in belief])
     for state, now in belief.items():
         p.slip(now, case.likelihood.columns[-1].cells[state], "given the joint probability, without normalising")
-    p.subpart("Find the probability, given $O$, that {observed} is {arrival} in the next {step}.", marks=3)
+    p.subpart(
+        "Under the same model, how probable is it, given $O$, that {observed} is {arrival} {during} the next {step}?",
+        marks=3,
+    )
     ahead = inference.predicted(model, belief, time)
     p.explain("Move the belief on by one transition, then weight each state's emission by it.")
     p.work(*ahead.values())

@@ -9,8 +9,8 @@ from .draw import draw
 
 def stem(case: Case, p: Script) -> None:
     p.ask(
-        """{story} {each}, {hidden} is {coded:or}, and {observed} is {symbols:or}. {Expert} uses a first-order
-        hidden Markov model (HMM) {form}.""",
+        """{story} {During} each {step} of {run:a}, {hidden} is {coded:or}, and {observed} is {symbols:or}.
+        {Expert} uses a first-order hidden Markov model (HMM) {form}.""",
         coded=[f"{state}\u00a0({short})" for state, short in case.notation.short.items()],
         form=p.say(
             "with special start and end states, which emit nothing"

@@ -7,6 +7,8 @@ from .case import Case
 from .workings import emission_table, time_head, transition_table
 
 EMISSIONS = say("Emissions, $b_j(o)$")
+# Openings after which the model is printed. A record as well would seldom leave the question on one page.
+WITHOUT_RECORD = ["define", "parameters", "complete_diagram"]
 
 
 def show_trellis(case: Case, p: Script, columns: tuple[Column, ...]) -> None:
@@ -24,33 +26,49 @@ def show_trellis(case: Case, p: Script, columns: tuple[Column, ...]) -> None:
     p.show(table(time_head(columns), [[state, *(cell(column, state) for column in columns)] for state in case.states]))
 
 
+def _entry(case: Case, state: str, symbol: str) -> str:
+    return f"{case.code(state)}/{symbol[0]}"
+
+
 @given("record")
 def record(case: Case, p: Script) -> None:
-    p.ask("{labelling} for three {runs}, giving this record of each state and observation, by initials.")
+    state, symbol = case.record[0].states[0], case.record[0].observations[0]
+    p.ask(
+        """{labelling} for three {runs}. In the record below, {entry} means that {hidden} was {state} and {observed}
+        {symbol}. {convention}""",
+        entry=_entry(case, state, symbol),
+        state=state,
+        symbol=symbol,
+        convention=p.say(
+            "Each {run} closes with a move to the end state."
+            if case.has_end
+            else "No transition follows the last {step} of {run:a}."
+        ),
+    )
     longest = max(map(len, case.paths))
     rows = []
     for number, sequence in enumerate(case.record, 1):
         pairs = zip(sequence.states, sequence.observations, strict=True)
-        cells = [f"{case.notation.short[state]}/{symbol[0]}" for state, symbol in pairs]
+        cells = [_entry(case, *pair) for pair in pairs]
         rows.append([p.say("{Run} {number}", number=number), *cells, *[""] * (longest - len(cells))])
     p.show(table([p.say("{Step}"), *range(1, longest + 1)], rows))
 
 
 @given("model")
 def model(case: Case, p: Script) -> None:
-    p.ask("A large earlier study gave this model." if case.record else "The model has these probabilities.")
+    p.ask("A colleague supplies a ready-made model." if case.record else "The model has these probabilities.")
     moves = transition_table(case.model.initial, case.model.transition, case.notation, say("Transitions, $a_{ij}$"))
     p.show(moves, emission_table(case.model.emission, EMISSIONS))
 
 
 @given("observations", needs=["model"])
 def observations(case: Case, p: Script) -> None:
-    whole = (
-        "The observations for the whole of a new {run} are"
+    p.ask(
+        """A new {run} yields the observations $O$~=~({observations:commas}) and then ends, so the probability of a
+        complete path includes its move to the end state."""
         if case.has_end
-        else "A new {run} opens with the observations"
+        else "A new {run} begins with the observations $O$~=~({observations:commas})."
     )
-    p.ask(whole + " {seen}.", seen=p.say("$O$ = ({observations:commas})"))
 
 
 @given("decoded", needs=["observations"])

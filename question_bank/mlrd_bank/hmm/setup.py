@@ -7,7 +7,7 @@ from mlrd_solvers.hmm.model import Model
 from mlrd_solvers.working import Node, Step, count, num
 
 from .case import Case
-from .estimates import answer_emissions, answer_transitions, emission_slips, transition_convention, transition_slips
+from .estimates import answer_emissions, answer_transitions, emission_slips, transition_slips
 from .givens import EMISSIONS
 from .workings import count_tables, emission_table, named, opening, state_diagram
 
@@ -18,29 +18,28 @@ def define(case: Case, p: Script) -> None:
     p.point(
         r"The hidden states $S = \{@states\}$ describe {hidden}; the symbols $V = \{@symbols\}$ describe {observed}."
     )
-    p.point("""Transitions $A$: $a_{ij}$ is the probability that {hidden} is $j$ in the next {step}, given that the
-        present state is $i$.""")
+    p.point("""Transitions $A$: $a_{ij}$ is the probability that {hidden} is $j$ {during} the next {step}, given
+        that the present state is $i$.""")
     p.point("Emissions $B$: $b_j(o)$ is the probability that {observed} is $o$, given that {hidden} is $j$.")
     if case.has_end:
         p.point(r"""$a_{\text{start},j}$ is the probability that {run:a} opens in state $j$, and $a_{i,\text{end}}$
             that it stops straight after state $i$.""")
     else:
-        p.point(r"$\pi_j$ is the probability that {hidden} is $j$ in the first {step} of {run:a}.")
-    steps = p.data.integer(5, 16)
+        p.point(r"$\pi_j$ is the probability that {hidden} is $j$ {during} the first {step} of {run:a}.")
+    steps = p.data.integer(5, 14)
     p.subpart("How many sequences of hidden states could lie behind {run:a} of {n} {step}s?", marks=1, n=steps)
     paths = count(r"\text{sequences}", num(len(case.states)) ** steps, "|S|^T")
     p.answer(paths, marks=1, asks="the number of state sequences")
     p.slip(paths, len(case.states) * steps, "multiplied by the length, in place of raising to its power")
 
 
-@part("hmm.define", SETUP, marks=(2, 3), weight=0.8)
+@part("hmm.define", SETUP, marks=(2, 3), weight=0.8, excludes=["complete_diagram"])
 def parameters(case: Case, p: Script) -> None:
     n = num(p.data.integer(4, 9))
     size = num(int(n) + p.data.integer(1, 6))
     p.ask(
-        """A finer version of the model would have {n} emitting states and {m} observation symbols. Remembering that
-        each distribution sums to 1, how many *free* parameters would its transitions have (including {ends}), and
-        how many would its emissions have?{also}""",
+        """A finer version of the model would have {n} emitting states and {m} observation symbols. How
+        many *free* parameters would its transitions have (including {ends}), and how many its emissions?{also}""",
         n=n,
         m=size,
         ends=p.say(
@@ -68,14 +67,24 @@ def parameters(case: Case, p: Script) -> None:
         p.point("Enough {runs} for every state to occur many times.")
 
 
-@part("hmm.estimate", SETUP, marks=(2, 3, 4), needs=["record"], excludes=["smoothing"], weight=1.5)
+@part(
+    "hmm.estimate",
+    SETUP,
+    marks=(2, 3, 4),
+    needs=["record"],
+    excludes=["define", "parameters", "complete_diagram", "joint", "rivals", "viterbi_resumed"],
+    weight=1,
+)
 def estimate(case: Case, p: Script) -> None:
     formulas = p.marks == 3
     p.ask(
-        """{lead} from the record, without smoothing, the probability of each transition out of the state {focus},
-        and of each observation in the state {other}. {convention}""",
-        lead="Give the formulas that estimate an HMM from counts. Then estimate" if formulas else "Estimate",
-        convention=transition_convention(case, p),
+        """{lead} from the record, without smoothing, the probability of each transition out of state {source},
+        and of each emission from state {emitter}.""",
+        source=case.code(case.focus),
+        emitter=case.code(case.other),
+        lead="Give formulas for estimating an HMM's probabilities from counts. Then estimate"
+        if formulas
+        else "Estimate",
     )
     answer_transitions(case, p, case.focus, added=0, marks=p.marks // 2)
     answer_emissions(case, p, case.other, added=0, marks=p.marks // 2)
@@ -111,11 +120,10 @@ def _whole_model(case: Case, p: Script, added: int) -> None:
     p.effort(case.entries // 2)
 
 
-@part("hmm.estimate", SETUP, marks=4, needs=["record"], gives=["model", "fitted"], excludes=["gap"], weight=2.2)
+@part("hmm.estimate", SETUP, marks=4, needs=["record"], gives=["model", "fitted"], excludes=["gap"], weight=1.5)
 def tabulate(case: Case, p: Script) -> None:
     p.ask(
-        "Estimate all of the model's probabilities from the record, without smoothing. {convention}",
-        convention=transition_convention(case, p),
+        "Estimate all of the model's probabilities from the record, without smoothing. ",
     )
     _whole_model(case, p, 0)
 
@@ -126,28 +134,25 @@ def tabulate(case: Case, p: Script) -> None:
     marks=4,
     needs=["record"],
     gives=["model", "fitted"],
-    excludes=["smoothing", "zeros"],
-    weight=2.5,
+    excludes=["smoothing", "zeros", "viterbi_long", "joint", "forward"],
+    weight=3.5,
 )
 def fit(case: Case, p: Script) -> None:
     p.ask(
         "Estimate all of the model's probabilities from the record, using add-one smoothing throughout, {rest}",
         rest=p.say(
-            "except that the start state cannot lead straight to the end state."
-            if case.has_end
-            else r"$\pi$ included. The last state of each {run} makes no transition."
+            "except that the start state cannot lead straight to the end state." if case.has_end else r"$\pi$ included."
         ),
     )
     _whole_model(case, p, 1)
 
 
-@part("hmm.diagram", SETUP, marks=4, needs=["record"], excludes=["smoothing"], weight=0.6)
+@part("hmm.diagram", SETUP, marks=4, needs=["record"], excludes=["joint", "rivals", "viterbi_resumed"], weight=0.8)
 def draw_diagram(case: Case, p: Script) -> None:
     p.ask(
         """Draw the model's state diagram, labelling each arrow with its unsmoothed estimate from the record{also}.
-        Leave out the emissions. {convention}""",
+        Leave out the emissions. """,
         also=p.say("" if case.has_end else r", and give $\pi$"),
-        convention=transition_convention(case, p),
     )
     model = case.estimator().model()
     p.exhibit(count_tables(case.counts, case.notation)[0], state_diagram(model))
@@ -169,11 +174,13 @@ def complete_diagram(case: Case, p: Script) -> None:
     initial = [maths(names.initial(state)) + p.say("${} = @x$", x=entry) for state, entry in model.initial.items()]
     p.ask(
         "{lead} the transitions $a_{ij}$ in the diagram and the emissions in the table{initial}. Find {letters}.",
-        lead="A large earlier study gave" if case.record else "The model has",
+        lead="A colleague's model has" if case.record else "The model has",
         initial="" if case.has_end else p.say(", with {initial}", initial=initial),
         letters=[maths(step.symbol) for step in blanks],
     )
-    shown = {state: {key: label(entry) for key, entry in row.items()} for state, row in model.emission.items()}
+    shown = {
+        case.code(state): {key: label(entry) for key, entry in row.items()} for state, row in model.emission.items()
+    }
     p.show(state_diagram(model, label), emission_table(shown, EMISSIONS))
     p.explain("The arrows that leave a state sum to 1, and so do its emissions.")
     p.answer(*blanks, marks=2, asks="the missing probability {symbol}")

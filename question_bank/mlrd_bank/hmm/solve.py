@@ -14,6 +14,7 @@ from mlrd_solvers.hmm.inference import Column, Decoding, Trellis
 from mlrd_solvers.hmm.model import END, Model, Notation
 from mlrd_solvers.working import Step, ln, num, step, tied
 
+from .aliases import Aliases
 from .inputs import EstimateInput, ModelInput, model_from_table, model_of, record_from_table, record_of
 from .workings import named, opening, show_ending, show_products, show_sums, state_diagram, time_head, trellis_figure
 
@@ -63,6 +64,14 @@ def _show_table(p: Script, head: Sequence[Any], rows: Sequence[Sequence[Any]], c
     for start in range(1, last, across):
         piece = slice(start, min(start + across, last))
         p.exhibit(table([head[0], *head[piece]], [[row[0], *row[piece]] for row in rows]))
+
+
+def _printable(data: ModelInput, p: Script) -> tuple[Model, tuple[str, ...], Aliases]:
+    """The model and the observations, under names that fit the page."""
+    model = model_of(data)
+    aliases = Aliases.of(model.states, list(model.emission[model.states[0]]))
+    aliases.explain(p)
+    return aliases.model(model), aliases.observations(data.observations), aliases
 
 
 def _introduce(model: Model, p: Script) -> None:
@@ -146,13 +155,12 @@ def _report_ties(decoding: Decoding, p: Script) -> None:
 
 def _show_path(decoding: Decoding, p: Script) -> None:
     states, columns = decoding.model.states, decoding.columns
-    longest = max(map(len, (*states, *(column.symbol for column in columns))))
     if len(states) <= _MOST_ROWS:
         show_ending(p, decoding)
     p.explain("The best last state is {state}. Follow the backpointers from there.", state=decoding.last)
-    if len(states) <= _MOST_WORKED_STATES and len(columns) + decoding.model.has_end <= 5 and longest <= 10:
+    if len(states) <= _MOST_WORKED_STATES and len(columns) + decoding.model.has_end <= 5:
         p.exhibit(trellis_figure(decoding))
-    if len(columns) <= _MOST_COLUMNS:
+    if len(", ".join(decoding.path.result)) <= _LINE - 16:
         p.work(decoding.path, box=True)
     else:
         p.explain("The most probable path is: {route:commas}.", route=decoding.path.result)
@@ -161,8 +169,8 @@ def _show_path(decoding: Decoding, p: Script) -> None:
 
 @method("viterbi", example=_MODEL, from_table=model_from_table)
 def viterbi(data: ModelInput, p: Script) -> Results:
-    model = model_of(data)
-    decoding = inference.viterbi(model, data.observations)
+    model, observations, aliases = _printable(data, p)
+    decoding = inference.viterbi(model, observations)
     _introduce(model, p)
     p.work(*list(decoding.columns[0].cells.values())[:_MOST_ROWS])
     if later := _worked_columns(decoding, p):
@@ -182,18 +190,21 @@ def viterbi(data: ModelInput, p: Script) -> Results:
         p.explain("Taking the greatest value in each column would give a different sequence.")
     return {
         "delta": _cells(decoding),
-        "backpointers": [[decoding.predecessors(time, state) for state in model.states] for time in decoding.pointers],
-        "path": decoding.path if is_possible else None,
+        "backpointers": [
+            [aliases.restored(decoding.predecessors(time, state)) for state in model.states]
+            for time in decoding.pointers
+        ],
+        "path": aliases.restored(decoding.path.result) if is_possible else None,
         "probability": decoding.probability,
         "log_probability": _logarithm(decoding, p),
-        "column_argmax": None if decoding.columns[-1].is_zero else maxima,
+        "column_argmax": None if decoding.columns[-1].is_zero else aliases.restored(maxima),
     }
 
 
 @method("forward", example=_MODEL, from_table=model_from_table)
 def forward(data: ModelInput, p: Script) -> Results:
-    model = model_of(data)
-    trellis = inference.forward(model, data.observations)
+    model, observations, _ = _printable(data, p)
+    trellis = inference.forward(model, observations)
     _introduce(model, p)
     show_sums(p, trellis, _worked_columns(trellis, p))
     p.explain(r"The values of $\alpha_j(t)$:")
@@ -231,9 +242,15 @@ def _state_conventions(data: EstimateInput, p: Script) -> None:
 
 @method("hmm-estimate", example=_RECORD, from_table=record_from_table)
 def hmm_estimate(data: EstimateInput, p: Script) -> Results:
-    record, states, symbols = record_of(data)
+    record, own_states, own_symbols = record_of(data)
     check((data.smoothing or 0) >= 0, "smoothing", "is negative")
-    counts, names = tally(record, states, symbols, has_end=data.end_state), Notation(data.end_state)
+    aliases = Aliases.of(own_states, own_symbols)
+    aliases.explain(p)
+    states, symbols = list(aliases.states.values()), list(aliases.symbols.values())
+    counts, names = (
+        tally(list(map(aliases.sequence, record)), states, symbols, has_end=data.end_state),
+        Notation(data.end_state),
+    )
     estimator = Estimator(counts, names, data.smoothing.node if data.smoothing else num(0), data.count_last)
     leaves = counts.visits if data.count_last else counts.departures
     initial = (estimator if data.smooth_initial else replace(estimator, added=0)).initial()
@@ -250,8 +267,8 @@ def hmm_estimate(data: EstimateInput, p: Script) -> Results:
     if can_draw(len(states), has_end=data.end_state) and all(transition.values()) and max(map(len, states)) <= 4:
         p.exhibit(state_diagram(Model(initial, transition, emission, names)))
     return {
-        "states": states,
-        "symbols": symbols,
+        "states": own_states,
+        "symbols": own_symbols,
         "initial": list(initial.values()),
         "transition": [list(row.values()) or None for row in transition.values()],
         "emission": [list(row.values()) or None for row in emission.values()],

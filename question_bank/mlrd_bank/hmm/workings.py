@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from mlrd_author.authoring import Prose, Script, maths, say, table, worked
+from mlrd_author.authoring import Prose, Script, maths, ringed, say, table
 from mlrd_author.blocks import Tabular
 from mlrd_author.figures.states import StateDiagram
 from mlrd_author.figures.trellis import TrellisFigure
-from mlrd_author.maths import notation
+from mlrd_author.maths import notation, numbers
 from mlrd_solvers.hmm.estimation import Counts
 from mlrd_solvers.hmm.inference import Column, Decoding, Trellis
 from mlrd_solvers.hmm.model import END, Model, Notation
@@ -28,13 +28,9 @@ def opening(names: Notation) -> Prose:
 def transition_table(initial: Mapping[str, Any], rows: Rows, names: Notation, title: Any) -> Tabular:
     targets = [*initial, *[END] * names.has_end]
     body = [[opening(names), *(initial.get(target, "–") for target in targets)]]
-    body += [[source, *row.values()] for source, row in rows.items()]
-    return table(
-        ["From", *(f"to {named(target)}" if len(initial) < 3 else named(target) for target in targets)],
-        body,
-        over=title,
-        rules=[1],
-    )
+    body += [[names.short.get(source, source), *row.values()] for source, row in rows.items()]
+    head = ["From", *(f"to {names.short.get(target) or named(target)}" for target in targets)]
+    return table(head, body, over=title, rules=[1])
 
 
 def emission_table(rows: Rows, title: Any) -> Tabular:
@@ -75,25 +71,30 @@ def cell_rows(columns: Sequence[Column]) -> list[list[Any]]:
     return [[state, *(column.cells[state] for column in columns)] for state in columns[0].cells]
 
 
+def compared(node: Node) -> Prose:
+    """A product with its value as a decimal, so that rivals can be compared at sight."""
+    sign = "=" if numbers.ends_within(node.result, 6) else r"\approx"
+    return say(f"$@{{node:working}} {sign} @{{node:dec}}$", node=node)
+
+
 def product_table(decoding: Decoding, column: Column) -> Tabular:
     """Every product of one time step, with each cell's winner ringed."""
-    rows = []
+    rows, name = [], decoding.model.notation.state
     for state, rivals in column.products.items():
         winners = decoding.predecessors(column.time, state)
-        for index, (source, node) in enumerate(rivals.items()):
-            value = notation.boxed(notation.value(node)) if source in winners else notation.value(node)
-            shown = maths(notation.substitution(node) + notation.equals_sign(node) + value)
-            pair = [decoding.model.notation.short.get(name, name) for name in (state, source)]
-            rows.append(["" if index else pair[0], pair[1], shown])
+        for source, node in rivals.items():
+            value = say("$@{node:dec}$", node=node)
+            move = maths(rf"{name(source)} \to {name(state)}")
+            rows.append([move, maths(notation.substitution(node)), ringed(value) if source in winners else value])
     size = len(column.cells)
-    head = [maths("j"), maths("i"), say(r"$\delta_i(@s)\, a_{ij}\, b_j(@seen)$", s=column.time - 1, seen=column.symbol)]
-    caption = say("$t = @t$", t=column.time)
-    return table(head, rows, align="ccl", caption=caption, rules=range(size, size * size, size))
+    formula = say(r"$\delta_i(@s)\, a_{ij}\, b_j(@seen)$", s=column.time - 1, seen=column.symbol)
+    head = [say("$t = @t$", t=column.time), formula, "Value"]
+    return table(head, rows, align="llc", rules=range(size, size * size, size))
 
 
 def show_products(p: Script, decoding: Decoding, columns: Sequence[Column]) -> None:
-    p.explain(r"""Each cell is $\delta_j(t) = \max_i \delta_i(t-1)\, a_{ij}\, b_j(o_t)$. The winning product is ringed,
-        and its $i$ is the backpointer $\psi_j(t)$.""")
+    p.explain(r"""Each cell is $\delta_j(t) = \max_i \delta_i(t-1)\, a_{ij}\, b_j(o_t)$. Of the moves $i \to j$ into
+        a state, the best is boxed, and its $i$ is the backpointer $\psi_j(t)$.""")
     abreast = 2 if len(decoding.model.states) <= 3 else 1
     for start in range(0, len(columns), abreast):
         p.exhibit(*(product_table(decoding, column) for column in columns[start : start + abreast]))
@@ -108,9 +109,9 @@ def show_sums(p: Script, trellis: Trellis, columns: Sequence[Column]) -> None:
 
 def show_ending(p: Script, decoding: Decoding) -> None:
     if decoding.model.has_end:
-        p.explain("The step into the end state decides where the path finishes:")
+        p.explain("Multiply each last value by the probability of moving to the end state:")
         for state, final in decoding.finals.items():
-            p.line("from {state}: {product}", state=state, product=worked(final))
+            p.line("from {state}: {product}", state=state, product=compared(final))
 
 
 def trellis_figure(decoding: Decoding) -> TrellisFigure:
@@ -127,5 +128,5 @@ def trellis_figure(decoding: Decoding) -> TrellisFigure:
         },
         [states.index(state) for state in decoding.path.result] if decoding.probability.result else [],
         decoding.model.has_end,
-        "Backpointers; best path in bold",
+        "Arrows are backpointers; the best path is in bold",
     )
