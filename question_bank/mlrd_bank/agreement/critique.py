@@ -89,7 +89,7 @@ def muddle(case: Case, p: Script) -> None:
     }
     confused = name_set(r"\text{most confused}", members(is_in), labels)
     disagreements = total(cells[i][j] for i in range(3) for j in range(3) if i != j)
-    share = probability(r"\text{share of the disagreements}", switch(worst, splits) / disagreements)
+    share = probability(r"\text{share}", switch(worst, splits) / disagreements)
     p.subpart(
         "Which two labels do {names} confuse most often, and what share of their disagreements is between those two?",
         marks=2,
