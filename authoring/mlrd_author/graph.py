@@ -43,7 +43,7 @@ class Graph:
         for node in walk(answers + wrong):
             self.index[node] = len(self.operations)
             self.operations.append(_operation(node, self.index))
-        self.bounds = bounds.evaluate(self.operations)
+        self.bounds = bounds.evaluate(tuple(self.operations))
         if len(set(answers)) < len(answers):
             twice = max(answers, key=answers.count)
             raise FamilyError(f"{twice.symbol} is an answer twice, in {sorted(draft.plan.names)}")

@@ -93,13 +93,13 @@ def _dump(program: str, preamble: str, target: Path) -> None:
 
 @cache
 def cached_format(program: str, preamble: str) -> Path | None:
-    """None where no cache can be kept; the preamble is then read on every run."""
+    """None where none can be made or kept. The run then reads the preamble, and reports any fault in TeX."""
     settings = sorted((name, value) for name, value in os.environ.items() if name.startswith("TEX"))
     key = hashlib.sha256(repr((os.path.realpath(program), settings, preamble)).encode()).hexdigest()[:16]
     target = platformdirs.user_cache_path("mlrd-author") / f"{key}.fmt"
     if _is_current(target.with_suffix(".json")):
         return target
-    with contextlib.suppress(OSError):
+    with contextlib.suppress(OSError, BuildError):
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(target.with_suffix(".lock")):
             if not _is_current(target.with_suffix(".json")):

@@ -155,7 +155,8 @@ def bound_of(operation: Operation, bounds: Sequence[Any]) -> Any:
         return None
 
 
-def evaluate(working: Sequence[Operation]) -> list[Any]:
+@lru_cache(maxsize=16)
+def evaluate(working: tuple[Operation, ...]) -> Sequence[Any]:
     bounds: list[Any] = []
     for operation in working:
         bounds.append(bound_of(operation, bounds))

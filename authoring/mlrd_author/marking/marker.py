@@ -1,6 +1,6 @@
 """Marks answers against the true working, and then against the student's own."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any, Literal
@@ -75,7 +75,7 @@ def _can_follow(value: Any, truth: Any, domain: str) -> bool:
     return not (whole and 0 < truth.low <= truth.high < 1)
 
 
-def _diagnosis(answer: Answer, value: Any, truth: list[Any], carried: list[Any]) -> tuple[Verdict, str]:
+def _diagnosis(answer: Answer, value: Any, truth: Sequence[Any], carried: Sequence[Any]) -> tuple[Verdict, str]:
     for known in (truth, carried):
         for slip in answer.slips:
             if accepts(known[slip.node], value):
@@ -122,7 +122,7 @@ def mark_question(question: Question, typed: Mapping[str, str]) -> tuple[MarkedP
             still_astray = origins[index] and isinstance(value, Decimal) and accepts(carried[index], value)
             carried[index] = hull([truth[index], carried[index] if still_astray else None])
             origins[index] = origins[index] if still_astray else {}
-        elif origins[index] and not _one_guess(origins[index]) and accepts(carried[index], value):
+        elif origins[index] and not _one_guess(origins[index], value) and accepts(carried[index], value):
             marked[index] = Marked(answer, text, "follow-through", origins=tuple(origins[index]))
             own = _as_carried(value)
             carried[index] = own if isinstance(own, frozenset) else hull([carried[index], own])
@@ -137,6 +137,6 @@ def mark_question(question: Question, typed: Mapping[str, str]) -> tuple[MarkedP
     return tuple(MarkedPart(part, tuple(marked[answer.node] for answer in part.answers)) for part in question.parts)
 
 
-def _one_guess(origins: Mapping[str, Any]) -> bool:
-    """The same wrong value in three boxes is a guess, of which a mean or a maximum follows for free."""
-    return len(origins) > 2 and len(set(origins.values())) == 1
+def _one_guess(origins: Mapping[str, Any], value: Any) -> bool:
+    """One wrong value typed in every box is a guess, although it is its own mean and its own maximum."""
+    return len(origins) > 2 and set(origins.values()) == {value}

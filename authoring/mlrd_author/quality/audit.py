@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 import sympy
 
@@ -60,6 +60,12 @@ def _prose_in(blocks: Iterable[Block]) -> Iterator[tuple[Prose, bool]]:
                 yield from ((prose, False) for prose in (item.caption, *inside))
 
 
+@lru_cache(maxsize=20_000)
+def _english_faults(text: str) -> tuple[str, ...]:
+    found = ((fault, re.search(pattern, text)) for fault, pattern in _ENGLISH.items())
+    return tuple(f"{fault}: {text[max(hit.start() - 20, 0) : hit.end() + 20]!r}" for fault, hit in found if hit)
+
+
 def _text_faults(question: Question) -> Iterator[str]:
     blocks = question_blocks(question, solution_blocks)
     for prose, running in _prose_in(blocks):
@@ -70,9 +76,7 @@ def _text_faults(question: Question) -> Iterator[str]:
                 yield f"pdfTeX cannot set {beyond}: write it as maths"
         # Formulas and cited words are not English.
         text = "".join(run.text if run.kind in ("text", "bold") else "X" for run in prose.runs) * running
-        for fault, pattern in _ENGLISH.items():
-            if found := re.search(pattern, text):
-                yield f"{fault}: {text[max(found.start() - 20, 0) : found.end() + 20]!r}"
+        yield from _english_faults(text)
     yield from (f"in a figure, {fault} ({figure.alt[:40]})" for figure in figures(blocks) for fault in figure.faults)
 
 

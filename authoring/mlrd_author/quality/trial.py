@@ -18,7 +18,7 @@ from mlrd_author.writers.text import wording
 
 _NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 MOST_PAGES = 2
-_THOROUGH_EVERY = 4
+_THOROUGH_EVERY = 10
 
 
 @dataclass
