@@ -19,6 +19,7 @@ from mlrd_author.solving.inputs import read_fields
 from mlrd_author.solving.solution import find_method, solve
 from mlrd_author.streams import Stream
 from mlrd_bank.networks import lattice
+from mlrd_bank.networks.draw import giant_leavers, likeliest_partners
 from mlrd_bank.networks.family import fingerprint
 from mlrd_bank.networks.figures import picture
 from mlrd_solvers.networks import betweenness, communities, connectivity, measures
@@ -172,6 +173,21 @@ def test_the_hub_is_not_the_broker():
     for _, case in drills("betweenness", "hub_or_broker", 2):
         scores = nx.betweenness_centrality(oracle(case.graph))
         assert case.graph.degree(max(scores, key=scores.get)) < case.graph.degree(case.hub)
+
+
+def test_the_predicted_edge_completes_the_most_triangles_at_its_node():
+    for _, case in drills("triadic-closure", "likely_edge"):
+        copy = oracle(case.graph)
+        for node, partner in likeliest_partners(case.graph).items():
+            shared = {v: len(list(nx.common_neighbors(copy, node, v))) for v in nx.non_neighbors(copy, node)}
+            assert shared.pop(partner) > max([1, *shared.values()])
+
+
+def test_the_giant_component_follows_the_loss_of_a_cut_node():
+    for _, case in drills("diameter", "giant_component"):
+        copy = oracle(case.graph)
+        left = {v: max(map(len, nx.connected_components(nx.restricted_view(copy, [v], [])))) for v in copy}
+        assert giant_leavers(case.graph) == [v for v in case.graph.nodes if 5 <= left[v] <= 7]
 
 
 def test_not_recomputing_removes_more_edges():

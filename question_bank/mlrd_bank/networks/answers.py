@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 
-from mlrd_author.authoring import Script
+from mlrd_author.authoring import Script, require
 from mlrd_solvers.networks import betweenness, measures
 from mlrd_solvers.networks.graph import Graph, Link
 from mlrd_solvers.working import Step, edge_name, edge_set, frac, num, tex
 
 from .case import Case
+from .draw import unlike
 from .figures import picture
 from .workings import centrality, link, links, list_shares
 
@@ -20,6 +21,12 @@ def partly_clustered(graph: Graph) -> list[str]:
     """Nodes whose local coefficient takes some finding: it is neither 0 nor 1."""
     pairs = {node: graph.degree(node) * (graph.degree(node) - 1) // 2 for node in graph.nodes}
     return [node for node in graph.nodes if 0 < measures.links_among_neighbours(graph, node) < pairs[node]]
+
+
+def two_partly_clustered(p: Script, graph: Graph) -> list[str]:
+    suitable = p.data.shuffled(partly_clustered(graph))
+    require(len(suitable) >= 2, "two nodes with a coefficient between 0 and 1")
+    return unlike(suitable, lambda node: (graph.degree(node), measures.links_among_neighbours(graph, node)))
 
 
 def answer_local_clustering(p: Script, graph: Graph, node: str, marks: int) -> None:

@@ -4,9 +4,9 @@ from mlrd_author.authoring import CALCULATE, Script, part, require, table
 from mlrd_solvers.networks import betweenness, connectivity, measures
 from mlrd_solvers.working import count, frac, maximum, mean, name_set, num, partition, tex, total
 
-from .answers import answer_betweenness, answer_bridges, answer_local_clustering, partly_clustered
+from .answers import answer_betweenness, answer_bridges, answer_local_clustering, two_partly_clustered
 from .case import Case
-from .draw import by_hand, giant_leavers
+from .draw import directed_focus, giant_leavers
 from .figures import picture
 from .workings import DEPENDENCY, blocks, link, links
 
@@ -14,9 +14,7 @@ from .workings import DEPENDENCY, blocks, link, links
 @part("networks.clustering", CALCULATE, marks=(5, 6), needs=["graph"], weight=1.6)
 def clustering(case: Case, p: Script) -> None:
     graph, whole = case.graph, measures.global_clustering(case.graph)
-    suitable = partly_clustered(graph)
-    require(len(suitable) >= 2, "two nodes with a coefficient between 0 and 1")
-    chosen = sorted(p.data.sample(suitable, 2))
+    chosen = two_partly_clustered(p, graph)
     p.subpart(
         """A node's *local clustering coefficient* is the fraction of pairs of its neighbours that are joined.
         Calculate it for nodes {chosen} of $G$.""",
@@ -26,12 +24,12 @@ def clustering(case: Case, p: Script) -> None:
     for node in chosen:
         answer_local_clustering(p, graph, node, 1)
     p.subpart(
-        """Count the triangles, $T$, and the *connected triples*, $W$: a triple is a node with an unordered pair of
-        its neighbours. Hence find the *global clustering coefficient*, the fraction of triples that are closed.""",
+        """Count the triangles, $T$, and the *connected triples*, $W$, each a node with an unordered pair of its
+        neighbours. Hence find the *global clustering coefficient*: the fraction of triples whose pair is joined.""",
         marks=3,
     )
     triangles = ["".join(clique) for clique in measures.cliques(graph) if len(clique) == 3]
-    p.explain("The triangles are {found}. Each closes three triples, one at each corner.", found=triangles)
+    p.explain("The triangles are {found}. Each holds three such triples, one at each corner.", found=triangles)
     p.answer(whole.triangles, marks=1, asks="the number of triangles")
     p.answer(whole.triples, marks=1, asks="the number of connected triples")
     p.answer(whole.coefficient, marks=1, asks="the global clustering coefficient")
@@ -43,7 +41,10 @@ def clustering(case: Case, p: Script) -> None:
     if p.marks == 6:
         cliques = measures.maximal_cliques(graph)
         p.subpart("How many cliques of $G$ are *maximal*, that is, part of no larger clique?", marks=1)
-        p.explain("An edge in no triangle is itself one. They are {found}.", found=["".join(c) for c in cliques])
+        p.explain(
+            "An edge in no triangle counts as one. The maximal cliques are {found}.",
+            found=["".join(c) for c in cliques],
+        )
         number = count(tex("maximal cliques"), len(cliques))
         p.answer(number, marks=1, asks="the number of maximal cliques")
         p.slip(number, sum(len(clique) > 2 for clique in cliques), "left out the cliques of two nodes")
@@ -66,12 +67,8 @@ def node_betweenness(case: Case, p: Script) -> None:
     weight=1.2,
 )
 def directed_betweenness(case: Case, p: Script) -> None:
-    arcs, most = case.arcs, case.most_pairs + 2
-    nodes = p.data.shuffled(arcs.nodes)
-    first = next((node for node in nodes if by_hand(arcs, node, p.marks - 1, most, shared=True)), None)
-    second = next((node for node in nodes if node != first and by_hand(arcs, node, p.marks - 1, most)), None)
-    chosen = sorted(node for node in (first, second) if node)
-    require(len(chosen) == 2, "a directed graph with shared shortest paths")
+    arcs = case.arcs
+    chosen = directed_focus(arcs, p.data.shuffled(arcs.nodes), case.most_pairs)
     p.ask(
         """Calculate the betweenness of {chosen} in $G_d$, showing which pairs contribute. Sum over the
         ordered pairs that have a path, and do not normalise.""",

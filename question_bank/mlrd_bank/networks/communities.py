@@ -147,7 +147,7 @@ def stale_scores(case: Case, p: Script) -> None:
         )
     else:
         p.point("Two removals then give {split}, which the first values miss.", split=blocks(second.components))
-    p.point("Parallel edges between two communities share their load, so at first only one of them need score highly.")
+    p.point("Edges that join the same two communities share a load, so at first only one of them need score highly.")
     p.point("The price of recomputing is time: $O(|V||E|)$ a removal, and $O(|V||E|^2)$ in all.")
 
 
@@ -177,6 +177,6 @@ def modularity(case: Case, p: Script) -> None:
     p.answer(choice(tex("favoured"), argmax(scores)), marks=1, asks="the number of communities that is favoured")
     p.effort(case.size)
     p.subpart("Explain the role of the squared term, and how $Q$ can tell the algorithm when to stop.", marks=2)
-    p.point("It is the share of edges expected inside $c$ if they were rewired at random, keeping every degree.")
+    p.point("It is the share of edges expected inside $c$ if $G$ were rewired at random, keeping every degree.")
     p.point("Without it, one community of all {size} nodes would always win; with it, that scores $1 - 1 = 0$.")
     p.point("Run the algorithm to the end and keep the division with the highest $Q$, which may have several peaks.")

@@ -4,8 +4,9 @@ from fractions import Fraction
 from itertools import combinations
 
 from mlrd_author.authoring import CRITIQUE, Script, part, require, table, worked
+from mlrd_author.family import Rejected
 from mlrd_solvers.networks import connectivity, measures
-from mlrd_solvers.networks.graph import Graph
+from mlrd_solvers.networks.graph import Graph, Link
 from mlrd_solvers.working import (
     choice,
     count,
@@ -25,10 +26,11 @@ from mlrd_solvers.working import (
 )
 
 from .case import Case
-from .draw import closest_strangers
+from .draw import likeliest_partners
 from .figures import picture
-from .workings import blocks, link, links
+from .workings import blocks, links
 
+_TIES_TRIED = 10
 _SHORT, _CLUSTERED = 2, 5  # Multiples of a random graph's figures. The data keeps well clear of both.
 
 
@@ -70,9 +72,11 @@ def shortest_path_assumption(case: Case, p: Script) -> None:
     start, end = p.data.pick([pair for pair in paths if paths[pair] == number])
     routes = graph.searches[start].routes(end)
     p.let(start=start, end=end, length=len(routes[0]) - 1)
-    p.ask("""{Owner} proposes to rank {nodes} by betweenness. How many shortest paths join {start} and {end} in $G$?
-        With this pair as an example, say what the measure assumes, and how far that holds here.""")
-    p.explain("They have {length} edges: {routes}.", routes=["".join(route) for route in routes])
+    p.ask("""{Owner} proposes to rank {nodes} by betweenness. How many paths between {start} and {end} in $G$ does
+        that measure count? With this pair as an example, say what it assumes, and how far that holds here.""")
+    p.explain(
+        "It counts only the shortest, which have {length} edges: {routes}.", routes=["".join(route) for route in routes]
+    )
     p.answer(count(rf"\sigma({tex(start)}, {tex(end)})", number), marks=1, asks="the number of shortest paths")
     p.effort(case.size)
     p.point(
@@ -88,14 +92,13 @@ def shortest_path_assumption(case: Case, p: Script) -> None:
 @part("networks.triadic-closure", CRITIQUE, marks=(4, 5), needs=["graph"], excludes=["add_edge"])
 def likely_edge(case: Case, p: Script) -> None:
     graph = case.graph
-    (pair,) = closest_strangers(graph)
-    shared = sorted(graph.common(*pair))
-    p.let(pair=link(pair), shared=shared, closed=len(shared))
-    p.ask("""{Owner} predicts that the next edge to appear in $G$ will be the one that completes the most triangles.
-        Which edge is that? State the principle at work, and say how far you would trust it here and how it could be
-        tested.""")
-    p.explain("Its ends share the neighbours {shared}. Every other unjoined pair shares fewer.")
-    p.answer(edge(tex("predicted edge"), edge_name(*pair), graph.nodes), marks=1, asks="the predicted edge")
+    start, partner = p.data.pick(list(likeliest_partners(graph).items()))
+    p.let(start=start, partner=partner, shared=sorted(graph.common(start, partner)))
+    p.ask("""{Owner} predicts that the next edge that {start} gains in $G$ will be the one that completes the most
+        triangles. Which edge is that? Name the principle behind the prediction. How far would you trust it here,
+        and how could it be tested?""")
+    p.explain("{Start} and {partner} share the neighbours {shared}. Any other node not joined to {start} shares fewer.")
+    p.answer(edge(tex("predicted edge"), edge_name(start, partner), graph.nodes), marks=1, asks="the predicted edge")
     p.effort(case.size + 5)
     p.point("*Triadic closure*: two nodes with a common neighbour are more likely than others to become joined.")
     p.point(case.scenario.closure, marks=2)
@@ -104,13 +107,21 @@ def likely_edge(case: Case, p: Script) -> None:
         with their number of common neighbours.""")
 
 
+def _strong_ties(graph: Graph, p: Script) -> tuple[Graph, dict[str, list[Link]], list[str]]:
+    """The strong ties, the missing edges at each node where closure fails, and the nodes at which it could."""
+    for _ in range(_TIES_TRIED):
+        strong = Graph(graph.nodes, tuple(sorted(p.data.sample(graph.edges, len(graph.nodes) - 3))))
+        broken = connectivity.closure_violations(graph, strong)
+        tested = [node for node in graph.nodes if strong.degree(node) > 1]
+        if 0 < len(broken) < len(tested):
+            return strong, broken, tested
+    raise Rejected("nodes that keep strong triadic closure, and nodes that break it")
+
+
 @part("networks.triadic-closure", CRITIQUE, marks=(4, 5, 6), needs=["graph"], when=lambda s: s.strong, weight=2.5)
 def weak_ties(case: Case, p: Script) -> None:
     graph = case.graph
-    strong = Graph(graph.nodes, tuple(sorted(p.data.sample(graph.edges, case.size - 3))))
-    broken = connectivity.closure_violations(graph, strong)
-    tested = [node for node in graph.nodes if strong.degree(node) > 1]
-    require(0 < len(broken) < len(tested), "nodes that keep strong triadic closure, and nodes that break it")
+    strong, broken, tested = _strong_ties(graph, p)
     p.ask(
         """A tie in $G$ is *strong* if the two {nodes} {strong}. The strong ties are {ties}; the rest are weak.
         *Strong triadic closure* holds at a node if every two nodes to which it has strong ties are joined.""",
@@ -158,7 +169,9 @@ def small_world(case: Case, p: Script) -> None:
     degree = dec(Fraction(p.data.integer(*tenths), 10))
     random_length, random_clustering = measures.random_baseline(size, degree)
     is_small = p.data.chance()
-    is_long, is_flat = not is_small and scenario.spatial, not is_small and not scenario.spatial
+    # People always cluster, so a social network can fail only by its long paths.
+    is_local = scenario.spatial or scenario.kind == "social"
+    is_long, is_flat = not is_small and is_local, not is_small and not is_local
     stretch = p.data.integer(*((400, 600) if is_long else (102, 135)))
     steps = int(random_length.approx * stretch / 10)
     length = dec(Fraction(steps + (steps % 10 == 0), 10))  # A survey's mean is not a whole number.
@@ -190,7 +203,7 @@ def small_world(case: Case, p: Script) -> None:
     p.point("Paths are {longer:sf} times as long as at random, so they are " + ("not short." if is_long else "short."))
     p.point(
         "Clustering is {denser:sf} times the random figure, which is "
-        + ("no real excess." if is_flat else "far above it.")
+        + ("no real excess." if is_flat else "a large excess.")
     )
     if is_long:
         p.point("This is like a lattice: edges join {nodes} that are near each other, with too few long shortcuts.")

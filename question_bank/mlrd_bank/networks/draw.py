@@ -1,13 +1,12 @@
 """Draws a graph on which every chosen part has something to show."""
 
-from collections.abc import Callable, Iterator
-from fractions import Fraction
-from itertools import islice
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations, islice
 
 from mlrd_author.authoring import Brief, Stream
 from mlrd_author.family import Rejected
 from mlrd_author.figures.layout import unevenness
-from mlrd_solvers.networks import betweenness, communities, connectivity, measures
+from mlrd_solvers.networks import betweenness, communities, connectivity
 from mlrd_solvers.networks.graph import Graph
 
 from . import lattice
@@ -27,22 +26,58 @@ def by_hand(graph: Graph, node: str, least: int, most: int, *, shared: bool = Fa
     )
 
 
+def unlike(nodes: Sequence[str], value: Callable[[str], object]) -> list[str]:
+    """The first node and another, of a different value if there is one, so that the same sum is not set twice."""
+    first, *rest = nodes
+    return sorted([first, next((node for node in rest if value(node) != value(first)), rest[0])])
+
+
 def sole_hub(graph: Graph) -> str | None:
     first, second = sorted(graph.nodes, key=graph.degree, reverse=True)[:2]
     return first if graph.degree(first) > graph.degree(second) else None
 
 
-def closest_strangers(graph: Graph) -> list[tuple[str, str]]:
-    """The unjoined pairs that have the most neighbours in common."""
-    shared = {pair: Fraction(len(graph.common(*pair))) for pair in graph.pairs() if not graph.joins(*pair)}
-    return list(communities.top_edges(shared))
+def likeliest_partners(graph: Graph) -> dict[str, str]:
+    """For each node that has one, the sole unjoined node with which it shares the most neighbours, two or more."""
+    found = {}
+    for node in graph.nodes:
+        shared = {v: len(graph.common(node, v)) for v in graph.nodes if v != node and not graph.joins(node, v)}
+        most = max(shared.values(), default=0)
+        best = [v for v in shared if shared[v] == most]
+        if most >= 2 and len(best) == 1:
+            found[node] = best[0]
+    return found
+
+
+def directed_focus(arcs: Graph, nodes: Sequence[str], most: int) -> list[str]:
+    """Two of `nodes` whose directed betweenness can be found by hand, one with shared paths; or none."""
+    first = next((node for node in nodes if by_hand(arcs, node, 4, most + 2, shared=True)), None)
+    second = first and next((node for node in nodes if node != first and by_hand(arcs, node, 4, most + 2)), None)
+    return sorted([first, second]) if first and second else []
 
 
 def giant_leavers(graph: Graph) -> list[str]:
     """Nodes whose loss leaves most of the rest in one component, small enough to measure by hand."""
     size = len(graph.nodes)
-    left = {node: len(connectivity.largest_component(graph.without(node))) for node in graph.nodes}
-    return [node for node in graph.nodes if size / 2 <= left[node] <= min(7, size - 2)]
+    suspects = [node for node in graph.nodes if _is_cut_node(graph, node)]
+    left = {node: len(connectivity.largest_component(graph.without(node))) for node in suspects}
+    return [node for node in suspects if size / 2 <= left[node] <= min(7, size - 2)]
+
+
+def _is_cut_node(graph: Graph, node: str) -> bool:
+    """Whether its loss splits the graph. Most graphs fail on this, so it builds no subgraph."""
+    reached = [node, graph.neighbours[node][0]]
+    for here in islice(reached, 1, None):
+        reached += [other for other in graph.neighbours[here] if other not in reached]
+    return len(reached) < len(graph.nodes)
+
+
+def _idle_but_no_leaf(graph: Graph) -> bool:
+    """Whether some node has several neighbours, all joined, and so no betweenness."""
+    return any(
+        len(around) > 1 and all(graph.joins(*pair) for pair in combinations(around, 2))
+        for around in graph.neighbours.values()
+    )
 
 
 def _splits_in_two_rounds(graph: Graph) -> bool:
@@ -62,7 +97,7 @@ def _shortcut_misleads(graph: Graph) -> bool:
 
 
 def _broker_is_not_hub(graph: Graph) -> bool:
-    if (hub := sole_hub(graph)) is None:
+    if (hub := sole_hub(graph)) is None or not any(_is_cut_node(graph, v) for v in graph.nodes if v != hub):
         return False
     values = betweenness.scores(graph).nodes
     first, second = sorted(graph.nodes, key=values.__getitem__, reverse=True)[:2]
@@ -75,7 +110,9 @@ def _broker_is_not_hub(graph: Graph) -> bool:
 
 def _hub_holds_it_together(graph: Graph) -> bool:
     hub = sole_hub(graph)
-    return hub is not None and len(connectivity.largest_component(graph.without(hub))) <= len(graph.nodes) - 3
+    if hub is None or not _is_cut_node(graph, hub):
+        return False
+    return len(connectivity.largest_component(graph.without(hub))) <= len(graph.nodes) - 3
 
 
 def _both_kinds_of_bridge(graph: Graph) -> bool:
@@ -85,9 +122,10 @@ def _both_kinds_of_bridge(graph: Graph) -> bool:
 
 # What a part needs of the graph, cheapest test first.
 _NEEDS: dict[str, Callable[[Graph], bool]] = {
-    "likely_edge": lambda graph: len(closest_strangers(graph)) == 1,
-    "giant_component": lambda graph: bool(giant_leavers(graph)),
+    "define_betweenness": _idle_but_no_leaf,
     "attack": _hub_holds_it_together,
+    "giant_component": lambda graph: bool(giant_leavers(graph)),
+    "likely_edge": lambda graph: bool(likeliest_partners(graph)),
     "bridges_found": _both_kinds_of_bridge,
     "hub_or_broker": _broker_is_not_hub,
     "newman_girvan": _splits_in_two_rounds,
@@ -120,18 +158,23 @@ def _case(brief: Brief[Network], size: int) -> Case | None:
     graph, sites = grown
     if not all(holds(graph) for name, holds in _NEEDS.items() if brief.wants(name)):
         return None
-    if measures.global_clustering(graph).triangles < 2:
+    if sum(len(graph.common(*edge)) for edge in graph.edges) < 6:  # Two triangles, each met at its three edges.
         return None
     focus: list[str] = []
+    most = most_pairs(brief.difficulty)
     if brief.wants("node_betweenness"):
-        most, shared = most_pairs(brief.difficulty), brief.difficulty != "easy"
-        focus = [node for node in brief.data.shuffled(graph.nodes) if by_hand(graph, node, 4, most, shared=shared)][:2]
-        if len(focus) < 2:
+        shared = brief.difficulty != "easy"
+        usable = [node for node in brief.data.shuffled(graph.nodes) if by_hand(graph, node, 4, most, shared=shared)]
+        if len(usable) < 2:
             return None
-    arcs = next(_directions(graph, brief.data), None) if brief.wants("arrows") else graph
+        focus = unlike(usable, betweenness.scores(graph).nodes.__getitem__)
+    oriented = _directions(graph, brief.data) if brief.wants("arrows") else iter([graph])
+    if brief.wants("directed_betweenness"):
+        oriented = (arcs for arcs in oriented if directed_focus(arcs, arcs.nodes, most))
+    arcs = next(oriented, None)
     if arcs is None:
         return None
-    return Case(brief.scenario, brief.difficulty, graph, sites, arcs, tuple(sorted(focus)), brief.wants("graph"))
+    return Case(brief.scenario, brief.difficulty, graph, sites, arcs, tuple(focus), brief.wants("graph"))
 
 
 def draw(brief: Brief[Network]) -> Case:

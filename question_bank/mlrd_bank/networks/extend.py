@@ -16,13 +16,11 @@ from .draw import by_hand
 from .figures import picture
 from .workings import blocks, by_node, centrality, links
 
-_EDITS_TRIED = 6
-
 
 def _choose_edit(case: Case, p: Script, edges: Sequence[Link]) -> tuple[Link, Graph, list[str]]:
     """One of `edges` to add or cut, the graph that results, and a node that gains and one that loses."""
     graph, before = case.graph, case.scores.nodes
-    for edge in p.data.shuffled(edges)[:_EDITS_TRIED]:
+    for edge in p.data.shuffled(edges):
         edited = graph.minus(edge) if edge in graph.edges else graph.plus(edge)
         after = betweenness.scores(edited).nodes
         moved = [v for v in p.data.shuffled(graph.nodes) if v not in case.focus and abs(after[v] - before[v]) >= 1]
@@ -184,7 +182,7 @@ def attachment(case: Case, p: Script) -> None:
     p.let(v=node, k=degree, ends=ends)
     p.ask("""New {nodes} join $G$ one at a time, each by one edge to an existing node, chosen with probability
         proportional to its current degree.""")
-    p.subpart("Find the probability that the first newcomer is joined to {v}, and that the first two both are.", 2)
+    p.subpart("Find the probability that the first newcomer joins {v}, and the probability that the first two do.", 2)
     p.explain("{V} has degree $k = @k$, and the degrees sum to {ends}. A new edge adds 2 to that sum.")
     asks = ["the probability that the first joins {v}", "the probability that the first two both join {v}"]
     p.answer(once, twice, marks=2, asks=asks)
@@ -197,8 +195,8 @@ def attachment(case: Case, p: Script) -> None:
         few = p.data.integer(3, max(4, case.scenario.sizes[0] // 150))
         many = p.data.integer(few * ratio**2 + 1, few * ratio**3 - 1)
         p.subpart(
-            r"""A larger network has $n_k \propto k^{-\alpha}$ nodes of degree $k$.
-            Given $n_{@low} = @many$ and $n_{@high} = @few$, estimate $\alpha$.""",
+            r"""After long growth of a similar kind, a network has $n_k \propto k^{-\alpha}$ nodes of degree $k$.
+            Estimate $\alpha$ from $n_{@low} = @many$ and $n_{@high} = @few$.""",
             marks=p.marks - 4,
             low=low,
             high=low * ratio,
@@ -221,7 +219,7 @@ def edge_sampling(case: Case, p: Script) -> None:
     found = [graph.degree(node) for node in graph.nodes]
     squares = total(num(found.count(k)) * num(k) ** 2 for k in sorted(set(found)))
     biased = step(r"\bar{k}_{\text{edge}}", frac(squares, sum(found)), r"\frac{\sum_v k_v^2}{\sum_v k_v}")
-    p.ask("""There is no list of the {nodes} in {whole}, so {owner} samples them by picking an edge uniformly at
+    p.ask("""To estimate the mean degree of {whole}, {owner} samples {nodes} by picking an edge uniformly at
         random and then one of its two ends, each with probability one half.""")
     p.subpart("Find the expected degree of a node so sampled from $G$.", marks=2)
     p.exhibit(by_node(graph.nodes, {"Degree $k$": found}))

@@ -43,7 +43,9 @@ def _candidates(sites: Sequence[Site], stream: Stream) -> list[Segment]:
 
 def _add(chosen: list[Segment], candidates: Sequence[Segment], until: int) -> None:
     for segment in candidates:
-        if len(chosen) < until and segment not in chosen and _segments()[segment][1].isdisjoint(chosen):
+        if len(chosen) >= until:
+            return
+        if segment not in chosen and _segments()[segment][1].isdisjoint(chosen):
             chosen.append(segment)
 
 
@@ -69,8 +71,8 @@ def grow(size: int, edges: int, stream: Stream, joins: int = 0) -> tuple[Graph, 
     _span(chosen, candidates, sites)
     _add(chosen, candidates, edges)
     names = dict(zip(sites, stream.shuffled(LETTERS[:size]), strict=True))
-    unsorted = Graph.of(((names[a], names[b]) for a, b in chosen), names.values())
-    graph = Graph(unsorted.nodes, tuple(sorted(unsorted.edges)))
+    ends = ((names[a], names[b]) for a, b in chosen)
+    graph = Graph(tuple(LETTERS[:size]), tuple(sorted((u, v) if u < v else (v, u) for u, v in ends)))
     is_connected = len(graph.search(graph.nodes[0]).distance) == size
     if len(chosen) < edges or not is_connected or max(map(graph.degree, graph.nodes)) > MOST_DEGREE:
         return None

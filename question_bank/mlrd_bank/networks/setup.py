@@ -2,31 +2,21 @@
 
 from typing import get_args
 
-from mlrd_author.authoring import SETUP, Script, part, require
+from mlrd_author.authoring import SETUP, Script, part
 from mlrd_solvers.networks import measures
 from mlrd_solvers.working import choice, count, frac, name_set, num, probability, step, tex, total
 
-from .answers import answer_bridges, answer_local_clustering, partly_clustered
+from .answers import answer_bridges, answer_local_clustering, two_partly_clustered
 from .case import Case, Kind
 from .workings import by_node, links
 
-_EXPECTED = {
-    "social": (
-        "Many triangles are to be expected, since two people with a common contact tend to meet.",
-        "Tight communities are to be expected, joined by a few weak ties that keep paths short.",
-    ),
-    "information": (
-        "A few heavily linked hubs are to be expected, since a reference costs nothing to receive.",
-        "Clusters by subject are to be expected, with references that really have a direction.",
-    ),
-    "technological": (
-        "Low and similar degrees are to be expected, since every edge costs money and space.",
-        "Edges should mostly join near neighbours, giving long paths, with loops added against failure.",
-    ),
-    "biological": (
-        "Densely connected modules are to be expected, each serving one function.",
-        "Redundant paths are to be expected, since selection favours surviving the loss of a random node.",
-    ),
+_TRIANGLES = {
+    "social": "It should have many, since two people with a common contact tend to meet, and form tight circles.",
+    "information": "It should have many, since {nodes} on one subject refer to one another and to the same hubs.",
+    "technological": """It should have fairly few: every edge costs money and a third side saves only one step,
+        though some are built as a guard against failure.""",
+    "biological": """It should have more than chance would give, since {nodes} that serve one function form densely
+        connected modules.""",
 }
 
 
@@ -63,12 +53,13 @@ def degrees(case: Case, p: Script) -> None:
 @part("networks.taxonomy", SETUP, marks=4, needs=["graph"], excludes=["clustering"])
 def kind_of_network(case: Case, p: Script) -> None:
     kind = case.scenario.kind
-    p.ask("""Is this a social, an information, a technological or a biological network, and why? What structure
-        would you expect of a large network of that kind? Count the triangles in $G$.""")
+    p.ask("""Classify this as a social, information, technological or biological network, giving a reason. One way
+        in which these kinds differ is in how common triangles are. How many has $G$, and why might a large network
+        of its kind have many or few?""")
     p.answer(choice(tex("kind"), kind, get_args(Kind)), marks=1, asks="the kind of network")
     p.point("It is {kind:a} network because {kind_because}.")
-    for expected in _EXPECTED[kind]:
-        p.point(expected)
+    p.point(_TRIANGLES[kind])
+    p.point("The yardstick is a random graph of the same mean degree, in which, if it is large, triangles are rare.")
     triangles = [clique for clique in measures.cliques(case.graph) if len(clique) == 3]
     p.explain("The triangles are {found}.", found=["".join(triangle) for triangle in triangles])
     p.answer(count(tex("triangles"), len(triangles)), marks=1, asks="the number of triangles")
@@ -77,13 +68,11 @@ def kind_of_network(case: Case, p: Script) -> None:
 
 @part("networks.clustering", SETUP, marks=(3, 4), needs=["graph"], excludes=["clustering"], weight=0.7)
 def define_clustering(case: Case, p: Script) -> None:
-    suitable = partly_clustered(case.graph)
-    require(len(suitable) >= 2, "two nodes with a coefficient between 0 and 1")
-    chosen = sorted(p.data.sample(suitable, p.marks - 2))
+    chosen = sorted(p.data.sample(two_partly_clustered(p, case.graph), p.marks - 2))
     p.subpart("Define a node's *local clustering coefficient*. What does it measure here?", marks=2)
     p.point("""It is the fraction of pairs of the node's neighbours that are joined: $2e/(k(k - 1))$, for $k$
         neighbours with $e$ edges among them.""")
-    p.point("Here it is the chance that two {nodes} joined to the same {node} are also joined to each other.")
+    p.point("Here it is the chance that two {nodes} joined to the {node} in question are also joined to each other.")
     p.point("It runs from 0, at the centre of a star, to 1, when the node and its neighbours form a clique.")
     p.subpart("Calculate it for node{chosen:s} {chosen} of $G$.", marks=len(chosen), chosen=chosen)
     for node in chosen:
@@ -123,7 +112,6 @@ def define_betweenness(case: Case, p: Script) -> None:
     graph = case.graph
     idle = [node for node in graph.nodes if not case.scores.nodes[node]]
     leaves = [node for node in idle if graph.degree(node) == 1]
-    require(len(leaves) < len(idle), "a node of zero betweenness that is not a leaf")
     p.subpart("Define the *betweenness* $C_B(v)$ of a node $v$, and interpret it here.", marks=2)
     p.point(r"""$C_B(v) = \sum_{s, t} \sigma(s, t \mid v)/\sigma(s, t)$ over pairs of nodes other than $v$, where
         $\sigma(s, t)$ counts the shortest paths from $s$ to $t$ and $\sigma(s, t \mid v)$ those through $v$.""")
