@@ -148,7 +148,7 @@ def test_a_questions_iteration_is_short_and_matches_scipy():
 def test_the_k_means_step_matches_scikit_learn():
     for draft in drills("k-means", "k_means"):
         x = np.repeat(draft.case.values, draft.case.frequencies)[:, None].astype(float)
-        size, low, high, _ = map(float, draft.answers)
+        size, low, high = map(float, draft.answers)
         edge = (x[int(size) - 1, 0] + x[int(size), 0]) / 2
         oracle = KMeans(2, init=[[edge - 1], [edge + 1]], n_init=1, max_iter=1).fit(x)
         assert [low, high] == pytest.approx(oracle.cluster_centers_.ravel())

@@ -120,7 +120,8 @@ def _centre(case: Case, symbol: str, members: slice) -> Step:
     return step(symbol, weighted_mean(case.values[members], case.frequencies[members]))
 
 
-@part("em.k-means", CALCULATE, marks=4, needs=["data"], weight=0.7)
+# Three marks cannot fill the stage, so a whole question always works some of EM too.
+@part("em.k-means", CALCULATE, marks=3, needs=["data"], weight=0.7)
 def k_means(case: Case, p: Script) -> None:
     unit, size = case.scenario.unit, len(case.values)
     # Centres in half steps from the least value, which leave no tie and two values or more in each cluster.
@@ -130,26 +131,21 @@ def k_means(case: Case, p: Script) -> None:
     centres = [dec(case.values[0] + Fraction(unit * half, 2)) for half in halves]
     lower = count("n_1", total(case.frequencies[:cut]))
     low, high = _centre(case, "c_1'", slice(cut)), _centre(case, "c_2'", slice(cut, None))
-    boundary = step(r"\text{boundary}", mean([low, high]), r"\frac{c_1' + c_2'}{2}")
+    boundary = mean([low, high])
     before = dec(mean(centres))
     p.ask(
-        """As a baseline, $k$-means is run on the {n} {items}, from centres $c_1 = @{centres.0}$ and
-        $c_2 = @{centres.1}$. How many {items} are first assigned to $c_1$? Find both new centres, and the value of
-        $x$ at which the boundary between the clusters then lies.""",
+        """As a baseline, one iteration of $k$-means is run on the {n} {items}, from centres $c_1 = @{centres.0}$ and
+        $c_2 = @{centres.1}$. How many {items} are assigned to $c_1$? Find both new centres.""",
         centres=centres,
     )
     p.explain("Each {item} goes wholly to the nearer centre, so $c_1$ takes those with $x < @before$.", before=before)
-    p.answer(lower, marks=1, asks="the number first assigned to the lower centre")
+    p.answer(lower, marks=1, asks="the number assigned to the lower centre")
     p.slip(lower, num(cut), "counted the values, not the {items}")
     p.answer(low, high, marks=2, asks=["the new lower centre", "the new upper centre"])
     p.slip(low, mean(case.values[:cut]), "ignored the frequencies")
     p.slip(high, mean(case.values[cut:]), "ignored the frequencies")
-    p.answer(boundary, marks=1, asks="the new boundary")
-    p.slip(
-        boundary, weighted_mean(case.values, case.frequencies), "weighted the centres by the sizes of their clusters"
-    )
     if case.values[cut - 1] < boundary < case.values[cut]:
-        p.explain("No {item} changes cluster, so $k$-means has converged.")
+        p.explain("No {item} would now change cluster, so $k$-means has converged.")
 
 
 def _thousandths(case: Case, weight: Node, a: Node, b: Node) -> list[Node]:

@@ -187,8 +187,8 @@ def how_many_kinds(case: Case, p: Script) -> None:
     )
     p.show(table(["Kinds", 1, 2, 3], [[maths("d"), *sizes], [maths(r"\ell"), *fits]]))
     p.ask(
-        r"""Find $\mathrm{BIC} = d \ln @size - 2\ell$ for each. Which model has the least? Why not simply choose by
-        $\ell$? Must the chosen components be real kinds of {item}?""",
+        r"""Find $\mathrm{BIC} = d \ln @size - 2\ell$ for each, and choose the model with the lowest. Why not simply
+        choose by $\ell$? Must the chosen components be real kinds of {item}?""",
         size=n,
     )
     p.answer(

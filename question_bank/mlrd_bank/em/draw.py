@@ -41,16 +41,16 @@ def _gaussian_starts(size: int, level: int) -> list[Start]:
     """In units of the table's step, from its first value."""
     found = []
     for low, high in combinations(range(size), 2):
-        for spread in (high - low, 2 * (high - low)):
-            powers = [Fraction((x - low) ** 2 - (x - high) ** 2, spread) for x in range(size)]
-            sensible = high - low > 1 and spread < size and abs(low + high - size + 1) <= 1
-            if sensible and all(power.denominator == 1 for power in powers):
-                ratios = [Fraction(2) ** int(power) for power in powers]
-                found += [
-                    (w, Fraction(low), Fraction(high), spread, grains)
-                    for w in _SIMPLE[1:-1]
-                    if (grains := _grains(w, ratios, level))
-                ]
+        # With this spread the likelihood ratio grows fourfold at each value. A wider one blurs the two kinds.
+        spread = high - low
+        powers = [Fraction((x - low) ** 2 - (x - high) ** 2, spread) for x in range(size)]
+        if spread > 1 and abs(low + high - size + 1) <= 1:
+            ratios = [Fraction(2) ** int(power) for power in powers]
+            found += [
+                (w, Fraction(low), Fraction(high), spread, grains)
+                for w in _SIMPLE[1:-1]
+                if (grains := _grains(w, ratios, level))
+            ]
     return found
 
 

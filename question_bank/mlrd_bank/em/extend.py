@@ -135,9 +135,9 @@ def hard_limit(case: Case, p: Script) -> None:
     winner = choice(r"\text{kind}", decide(ratio, ">", 1, "A", "B"))
     p.let(x=x, t=t)
     p.ask(
-        r"""Suppose that the E-step raises each $p(x \mid k)$, but not the weights, to a power $t$, which is like
-        {meaning}. With the starting parameters and $t = @t$, find the responsibility of $A$ for $x = @x$. Which kind
-        takes this value as $t \to \infty$? Explain how EM in that limit is related to $k$-means.""",
+        r"""Suppose that the E-step raises each $p(x \mid k)$, but not $\pi$ or $1 - \pi$, to a power $t$, which is like
+        {meaning}. With the starting parameters and $t = @t$, find the responsibility of $A$ for $x = @x$. To which kind
+        is this value assigned as $t \to \infty$? Explain how EM in that limit is related to $k$-means.""",
         meaning=p.say(
             "seeing the same proportion of successes in $t$ times as many trials"
             if case.m
@@ -149,7 +149,7 @@ def hard_limit(case: Case, p: Script) -> None:
     p.slip(sharpened, from_odds((prior * ratio) ** t), "raised the weights to the power too")
     p.slip(sharpened, from_odds(prior * ratio) ** t, "raised the responsibility to the power, without normalising")
     p.explain(r"$\Lambda^t$ grows without limit if $\Lambda > 1$, and goes to 0 if $\Lambda < 1$.")
-    p.answer(winner, marks=1, asks="the kind that takes the value in the limit")
+    p.answer(winner, marks=1, asks="the kind to which the value is assigned in the limit")
     p.point("Ties apart, every responsibility becomes 0 or 1, and the weights cease to matter: a hard assignment.")
     if case.m:
         p.point(r"The M-step makes $m\theta_k$ the plain mean of the values assigned to $k$, as $k$-means does.")

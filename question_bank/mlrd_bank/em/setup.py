@@ -32,6 +32,8 @@ def likelihood(case: Case, p: Script) -> None:
         own="a success probability" if case.m else "a mean, and there is one variance",
     )
     p.answer(free, marks=1, asks="the number of free parameters")
+    if case.m:
+        p.explain("Credit a candidate who adds that {m:words} free frequencies could not determine so many.")
     p.slip(free, free.expression + 1, "counted every weight as free")
     if not case.m:
         p.slip(free, weights + 2 * kinds, "given each kind a variance of its own")
