@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import linprog
+from scipy.sparse.csgraph import connected_components
 
 from mlrd_author import catalogue
 from mlrd_author.drawing import Order, draw
@@ -91,6 +92,13 @@ def drills(skill, part):
     found = [draft for draft in drafts if draft.plan.slots[0].spec.name == part]
     assert found
     return found
+
+
+def test_no_square_is_cut_off_by_a_terminal_one():
+    for seed in range(40):
+        exits = draw(Order(catalogue.topic("reinforcement"), seed))[1].draft.case.world.exits
+        links = [[to in ways.values() for to in exits] for ways in exits.values()]
+        assert connected_components(np.array(links))[0] == 1
 
 
 def test_sarsa_and_q_learning_differ_on_the_first_move():

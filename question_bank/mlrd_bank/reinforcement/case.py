@@ -89,6 +89,7 @@ class Case:
     epsilon: Node
     lam: Node
     on_grid: bool
+    mapped: bool
 
     @cached_property
     def gamma(self) -> Node:

@@ -13,7 +13,8 @@ def hidden_state(case: Case, p: Script) -> None:
     entries = count(r"\text{entries}", case.pairs * levels)
     p.ask(
         """{quirk} Which assumption of the model does this break, and with what effect? If the state also records
-        {hidden}, on {levels:words} levels, how many state–action values are there to learn? Give a drawback.""",
+        {hidden}, on {levels:words} levels, how many state–action values are there to learn? Give a drawback of
+        recording it.""",
         levels=levels,
     )
     p.explain(
@@ -68,9 +69,9 @@ def why_explore(case: Case, p: Script) -> None:
     chances = [epsilon_greedy(case.q[move.state], case.epsilon)[move.action] for move in case.moves[:3]]
     found = probability("P", product(map(quiet, chances)))
     greedy = {state: max(row, key=row.__getitem__) for state, row in case.q.items()}
-    p.ask(r"""With the initial table, find the probability that {agent}, starting in {stops.0}, makes the first three
-        moves of the episode. {Owner} thinks random moves wasteful, and wants $\varepsilon = 0$ from now on. Assess
-        this, and suggest something better.""")
+    p.ask(r"""With the initial table held fixed, find the probability that {agent}, starting in {stops.0}, makes the
+        first three moves of the episode. {Owner} thinks random moves wasteful, and wants $\varepsilon = 0$ from now on.
+        Assess this, and suggest something better.""")
     for move, chance in zip(case.moves, chances, strict=False):
         kind = "greedy" if greedy[move.state] == move.action else "not greedy"
         p.line("Going {move.action} from {move.state} is {kind}: $@{c:working} = @c$", move=move, kind=kind, c=chance)

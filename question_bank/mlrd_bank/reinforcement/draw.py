@@ -22,6 +22,14 @@ def _distances(exits: Exits) -> dict[str, int]:
     return found
 
 
+def _is_one_region(exits: Exits) -> bool:
+    """Whether every square can be reached from every other without ending the episode."""
+    reached = {min(exits)}
+    for _ in exits:
+        reached |= {to for state in reached for to in exits[state].values() if to not in ENDS}
+    return len(reached) == len(exits)
+
+
 def _world(brief: Brief[Errand], level: int) -> World:
     rows, columns, free = brief.shape.pick(_SIZES[level])
     gamma = Fraction(brief.shape.pick(("0.5", "0.8", "0.9") if level else ("0.5",)))
@@ -34,7 +42,7 @@ def _world(brief: Brief[Errand], level: int) -> World:
         joined = len(distances) > free and any(HAZARD in ways.values() for ways in exits.values())
         # A loop of squares gives a real choice of route, where the map has room for one.
         links = sum(1 + (to == GOAL) for ways in exits.values() for to in ways.values() if to != HAZARD) // 2
-        suits = joined and links > free and max(distances.values()) >= 3
+        suits = joined and links > free and max(distances.values()) >= 3 and _is_one_region(exits)
         if suits:
             break
     require(suits, "a connected map with a choice of routes")
@@ -79,9 +87,12 @@ def draw(brief: Brief[Errand]) -> Case:
         require(all(len(best) == 1 for best in world.optimum.best.values()), "one best move in every square")
         require(all(world.route(state)[-1] == GOAL for state in world.exits), "a goal worth reaching from everywhere")
     stops = _episode(world, level, data)
+    if brief.wants("start-value") and brief.wants("episode_return"):
+        require(list(stops) != world.route(world.start), "an episode whose return is not the optimal value")
     v = dict(zip(sorted(set(stops[:-1])), data.sample(range(1, 16), 3), strict=True))
     alpha = dec(rates.pick(("0.5", "0.2", "0.1") if level else ("0.5",)))
     lam = dec(rates.pick(("0.5", "0.8", "0.4") if world.gamma == Fraction(1, 2) else ("0.5",)))
     epsilon = dec(data.pick(("0.06", "0.12", "0.18", "0.24", "0.3", "0.36", "0.42", "0.48")))
     on_grid = brief.wants("map", "episode", "q-table", "action_chances", "confidence_bounds")
-    return Case(brief.scenario, level, world, stops, v, _q_table(world, stops, data), alpha, epsilon, lam, on_grid)
+    q = _q_table(world, stops, data)
+    return Case(brief.scenario, level, world, stops, v, q, alpha, epsilon, lam, on_grid, brief.wants("map"))

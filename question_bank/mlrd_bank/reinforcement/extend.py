@@ -75,14 +75,14 @@ def wear_and_repair(case: Case, p: Script) -> None:
     tired = step(f"V({tex(worn)})", low / (1 - gamma))
     fresh = step(f"V({tex(good)})", (high + gamma * quiet(1 - lasts) * tired) / (1 - gamma * lasts))
     mend = step(q_symbol(worn, case.scenario.remedy), -price + gamma * fresh)
-    p.let(good=good, worn=worn, high=high, low=low, lasts=lasts, fails=1 - lasts)
+    p.let(good=good, worn=worn, high=high, low=low, lasts=lasts, fails=1 - lasts, price=price)
     p.ask(r"""{wearing} is either {good} or {worn}. Its upkeep is the process below, discounted by $\gamma$. Each
         arrow shows an action, its outcome's probability and its reward.""")
     p.show(wear_diagram(case.scenario, lasts, high, low, price))
     p.ask(
         """For the policy of always working, find the value of each state, and $Q(@worn, @remedy)$. Does policy
         improvement change the policy?"""
-        + " What cost for *{remedy}* would make the two actions equally good?" * (p.marks == 6)
+        + " What cost, in place of {price}, would make the two actions equally good?" * (p.marks == 6)
     )
     p.explain("The policy's Bellman equations are")
     p.line(r"$V(@worn) = @low + @gamma\, V(@worn)$")
@@ -96,7 +96,7 @@ def wear_and_repair(case: Case, p: Script) -> None:
     p.answer(choice(r"\text{the policy changes}", decide(mend, ">", tired)), marks=1, asks="whether the policy changes")
     if p.marks == 6:
         even = step(r"\text{cost}", gamma * fresh - tired, rf"\gamma {fresh.symbol} - {tired.symbol}")
-        p.answer(even, marks=1, asks="the break-even cost")
+        p.answer(even, marks=1, asks="the break-even cost, as a positive number")
 
 
 @part("reinforcement.traces", EXTEND, marks=(5, 6), needs=["estimates"], weight=4)
@@ -172,7 +172,9 @@ def confidence_bounds(case: Case, p: Script) -> None:
     p.ask(
         r"""{Owner} proposes to explore by preferring the move with the greater $U = Q + @weight \sqrt{(\ln N) / n}$,
         where the move has been tried $n$ times in $N$ visits to its square. After {visits} visits to {state}, {counts}.
-        Find $U$ for both. Which is preferred? Compare this rule with $\varepsilon$-greedy exploration.""",
+        {rest} Find $U$ for both. Which of the two is preferred? Compare this rule with $\varepsilon$-greedy
+        exploration.""",
+        rest="Other moves account for the rest." * (len(row) > 2),
         counts=[p.say("{way} has $Q = @q$ from {n} tries", way=way, q=row[way], n=tries[way]) for way in asked],
     )
     p.answer(*(scores[way] for way in asked), marks=2, asks=[f"the score of {way}" for way in asked])

@@ -4,7 +4,7 @@ from mlrd_author.authoring import Script, given, table
 from mlrd_solvers.reinforcement.grids import COMPASS
 
 from .case import Case
-from .figures import chart, signed
+from .figures import signed
 
 
 @given("map")
@@ -12,12 +12,7 @@ def map_given(case: Case, p: Script) -> None:
     world = case.world
     walls = world.rows * world.columns - len(world.names)
     blocked = f" {'Each' if walls > 1 else 'The'} shaded square is {{obstacle}}." if walls else ""
-    p.ask(
-        """The map shows the reward for *entering* each square; small penalties are for {cost}. A move goes north
-        (up), east, south or west into a lettered square, and always succeeds."""
-        + blocked
-    )
-    p.show(chart(world, {state: signed(reward) for state, reward in world.rewards.items()}))
+    p.ask("A move on the map goes north (up), east, south or west into a lettered square, and never fails." + blocked)
 
 
 @given("episode")

@@ -11,7 +11,8 @@ from .case import ENDS, Case
 @part("reinforcement.mdp", SETUP, marks=(3, 4), needs=["map"], weight=0.7)
 def define_process(case: Case, p: Script) -> None:
     exits = case.world.exits
-    state = p.data.pick([state for state in exits if len(exits[state]) > 1])
+    varied = [state for state in exits if len({case.world.rewards[to] for to in exits[state].values()}) > 1]
+    state = p.data.pick(varied)
     way, to = p.data.pick(list(exits[state].items()))
     p.ask(
         """Describe this task as a Markov decision process, and say what a policy is. What is the expected reward of one
@@ -87,7 +88,7 @@ def bellman_backup(case: Case, p: Script) -> None:
     SETUP,
     marks=(2, 3),
     needs=["epsilon"],
-    excludes=["expected_sarsa"],
+    excludes=["expected_sarsa", "why_explore"],
     weight=1.5,
 )
 def action_chances(case: Case, p: Script) -> None:
