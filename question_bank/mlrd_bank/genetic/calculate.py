@@ -130,7 +130,7 @@ def tournaments(case: Case, p: Script) -> None:
 
 
 def _mating(case: Case, p: Script) -> tuple[list[str], int, list[int]]:
-    """Parents, a cut and a flip in each child, such that every child is new and can be decoded."""
+    """Parents, a cut and a flip in each child, such that every child is new and is worth decoding."""
     code, pool = case.encoding, list(case.valid)
     between = [span.start for span in code.spans[1:]]
     cuts = between if case.level == 0 else [cut for cut in range(2, case.length - 1) if cut not in between]
@@ -142,6 +142,8 @@ def _mating(case: Case, p: Script) -> tuple[list[str], int, list[int]]:
         children = crossover(parents[0], parents[1], cut)
         mutants = [flip(child, [at]) for child, at in zip(children, flips, strict=True)]
         if len({*parents, *children, *mutants}) < 6 or not all(map(code.decode, mutants)):
+            return None
+        if hamming(*mutants) < 3 or any(bits.count("1") < 2 for bits in (*children, *mutants)):
             return None
         return (parents, cut, flips) if breaks_limit != all(bits in case.valid for bits in mutants) else None
 
@@ -166,8 +168,8 @@ def breed(case: Case, p: Script) -> None:
     for child, early in zip(children, crossover(first, second, cut - 1), strict=True):
         p.slip(child, path("", early, BITS), "cut before that bit, not after it")
     p.subpart(
-        """Mutation then flips bit~{flips.0} of R and bit~{flips.1} of S. Decode each result as $(x, y, z)$. Is
-        it valid?""",
+        """Mutation then flips bit~{flips.0} of R and bit~{flips.1} of S. Decode each result as $(x, y, z)$, and say
+        whether it is valid.""",
         marks=p.marks - 2,
         flips=flips,
     )
@@ -236,7 +238,7 @@ def finer_grid(case: Case, p: Script) -> None:
     minutes, population = p.data.pick(case.scenario.minutes), p.data.pick((12, 16, 20, 24, 30))
     generations, elite = p.data.pick((10, 12, 15, 20, 25)), p.data.integer(2, 4)
     p.ask(
-        """A finer search allows {sizes} values of $x$, $y$ and $z$, in any combination, at {minutes} minutes a trial.
+        """The search may use {sizes} values of $x$, $y$ and $z$, in any combination, at {minutes} minutes a trial.
         Find the trials and hours needed for a full grid, and for a population of {population} bred for {generations}
         generations after the first, if each keeps the previous best {elite:words} without a new trial.{more}""",
         sizes=sizes,

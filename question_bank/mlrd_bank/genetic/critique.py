@@ -73,24 +73,24 @@ def lucky_champion(case: Case, p: Script) -> None:
     head = ["Member", "Original", "Repeat 1", "Repeat 2", "Repeat 3"]
     p.show(table(head, [[name, *row] for name, row in results.items()], over=p.say("Measured $t$")))
     p.ask(
-        """Find each one's mean $t$ over the repeats alone, and say which now looks better. Explain why {champion}'s
-        original result is misleading{more}.""",
-        more=", and suggest a remedy" * (p.marks > 4),
+        """Find each one's mean $t$ over the repeats alone, and say which now looks better. Is a winner's original
+        result a fair estimate of its usual $t$? Explain{more}.""",
+        more=", and suggest a better procedure" * (p.marks > 4),
     )
     means = {name: step(rf"\bar{{t}}({tex(name)})", mean(row[1:])) for name, row in results.items()}
     p.answer(*means.values(), marks=1, asks=[f"the mean of {name}'s repeats" for name in means])
     for name, average in means.items():
         p.slip(average, mean(results[name]), "included the original trial")
     p.answer(choice(r"\text{Better}", argmin(means)), marks=1, asks="the member that looks better", brief=True)
-    p.point("A trial {trial}. The result is noisy, since {noise}.")
-    p.point("""The lowest of many noisy results is biased downwards: {champion} was chosen partly for its luck, and its
-        {record} became {centre} on repetition.""")
+    p.point("A trial {trial}, and is noisy. Accept any plausible cause: for instance, {noise}.")
+    p.point("""No: the lowest of many noisy results is biased downwards. {champion} was chosen partly for its luck, and
+        its {record} became {centre} on repetition.""")
     p.point("A kept result is never measured again, so a lucky member can outlast better ones and go on breeding.")
     if p.marks > 4:
         p.point("Remedy: try the kept member again in each generation and average, or choose finally on fresh trials.")
 
 
-@part("genetic.representation", CRITIQUE, marks=(4, 5), needs=["encoding"], weight=1.3)
+@part("genetic.representation", CRITIQUE, marks=(4, 5), needs=["encoding"], excludes=["mutation"], weight=1.3)
 def hamming_cliff(case: Case, p: Script) -> None:
     gene = case.encoding.genes[0]
     cliffs = [pair for pair in ((3, 4), (3, 4), (1, 2), (5, 6)) if pair[1] < gene.size]
@@ -141,16 +141,19 @@ def lost_diversity(case: Case, p: Script) -> None:
     population, schema, reach, present = search(
         propose, "values that only crossover can reach, and some that it cannot"
     )
-    p.ask("{Owner} turns mutation off, leaving selection and one-point crossover at any position. The population is")
+    p.ask("""{Owner} turns mutation off, leaving selection and one-point crossover at any position. A new run starts
+        from""")
     p.display(
         r"`{a}`, $\;$ `{b}`, $\;$ `{c}`, $\;$ `{d}`.", **dict(zip("abcd", map(case.spaced, population), strict=True))
     )
     p.ask(
-        """How many different strings, these included, can now ever appear, and with which values of $x$?
-        Explain why this matters{more}.""",
-        more=("", ", and how it comes about", ", how it comes about, and what, besides mutation, guards against it")[
-            p.marks - 4
-        ],
+        """How many different strings, including these and any that are unusable, can ever appear, and with which
+        values of $x$? Explain why this matters{more}.""",
+        more=(
+            "",
+            ", and how a varied population can come to this",
+            ", how it arises, and what, besides mutation, prevents it",
+        )[p.marks - 4],
     )
     p.effort(case.length)
     free = schema.count("*")
@@ -236,9 +239,10 @@ def random_baseline(case: Case, p: Script) -> None:
     percent = p.data.pick([percent for percent in range(1, 11) if 110 <= percent * int(tried) <= 330])
     share = dec(Fraction(percent, 100))
     p.ask(
-        """A run tries all {population} members of the first generation and of {generations:words} more. It finds a
-        configuration in the best {percent}%, so {owner} concludes that evolution works. How many trials did it use, and
-        how likely are as many independent random guesses to do as well? Criticise the conclusion{more}.""",
+        """A run tries all {population} members of a first generation, and of {generations:words} further generations.
+        Its winner is in the best {percent}% of all configurations, so {owner} concludes that evolution works. How many
+        trials did it use, and how likely are as many independent random guesses to reach that {percent}%? Criticise the
+        conclusion{more}.""",
         population=population,
         generations=generations,
         percent=percent,

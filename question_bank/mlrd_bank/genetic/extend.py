@@ -4,7 +4,7 @@ from fractions import Fraction
 from itertools import combinations
 
 from mlrd_author.authoring import EXTEND, Script, maths, part, require, table
-from mlrd_solvers.genetic.chromosomes import crossover, matches, order_crossover
+from mlrd_solvers.genetic.chromosomes import crossover, hamming, matches, order_crossover
 from mlrd_solvers.genetic.search import Scores, above_chords, dominators
 from mlrd_solvers.genetic.selection import share_after
 from mlrd_solvers.working import (
@@ -88,7 +88,8 @@ def orderings(case: Case, p: Script) -> None:
     def propose() -> tuple[str, str] | None:
         first, second = ("".join(p.data.shuffled(items)) for _ in range(2))
         children = order_crossover(first, second, start, stop), order_crossover(second, first, start, stop)
-        return (first, second) if len({first, second, *children}) == 4 and {*first[:cut]} != {*second[:cut]} else None
+        fresh = all(hamming(child, parent) >= 3 for child in children for parent in (first, second))
+        return (first, second) if fresh and len({*first[:cut]} - {*second[:cut]}) >= 2 else None
 
     first, second = search(propose, "orders that one-point crossover spoils")
     p.let(n=n, cut=cut, start=start, stop=stop, first=first, second=second)
@@ -113,9 +114,9 @@ def orderings(case: Case, p: Script) -> None:
         whole = probability(r"P(\text{lacks none})", 1 / choose(n, cut))
         p.answer(whole, marks=1, asks="the probability that the child lacks no number")
     p.subpart(
-        """*Order crossover* keeps positions {start} to {stop} of one parent, and fills the rest, left to right, with
-        the remaining numbers in the other parent's order. Find both children. Propose a mutation for these
-        chromosomes, and justify it.""",
+        """*Order crossover* keeps positions {start} to {stop} of one parent in place, and fills the rest, left to
+        right, with the remaining numbers in the other parent's order. Find both children. Propose and justify a
+        mutation for these chromosomes.""",
         marks=4,
     )
     for keeper, donor, which in ((first, second, "first"), (second, first, "second")):
@@ -220,9 +221,10 @@ def schema_growth(case: Case, p: Script) -> None:
     crossing, span, cuts = dec(Fraction(p.data.pick((5, 6, 7, 7, 8, 9)), 10)), fixed[-1] - fixed[0], case.length - 1
     p.let(schema=schema, crossing=crossing, span=span, cuts=cuts, order=len(fixed), carriers=carriers)
     p.ask(
-        """The chromosomes of A to {last} are {population}. The *schema* `{schema}` matches any string with those fixed
-        bits. Each of {n:words} parents, picked in proportion to $f$, is crossed with probability {crossing}, at a
-        uniformly random one of the {cuts:words} cuts, and each bit then flips with probability {rate}.""",
+        """The chromosomes of A to {last} are {population}. The *schema* `{schema}` matches any string with its fixed
+        bits, a star standing for either bit. Each of {n:words} parents, picked in proportion to $f$, is crossed with
+        probability {crossing}, at one of the {cuts:words} cuts chosen uniformly, and each bit then flips with
+        probability {rate}.""",
         population=[p.say("`{bits}`", bits=bits) for bits in population.values()],
     )
     p.subpart(
@@ -269,7 +271,7 @@ def takeover(case: Case, p: Script) -> None:
         percent=percent,
     )
     p.subpart(
-        "Find their share after one generation. After how many does it first exceed {goal}%?",
+        "Find their share after one generation. After how many generations does it first exceed {goal}%?",
         marks=3,
         goal=goal,
     )
@@ -296,7 +298,7 @@ def takeover(case: Case, p: Script) -> None:
         g=generations,
     )
     p.point("That leader may be only a local optimum, or merely lucky, since {noise}.")
-    p.point("Size is little help: a single copy takes over in a time that grows only logarithmically with it.")
+    p.point("A larger population is little help: the time to take over grows only logarithmically with its size.")
     p.point(
         "Lower the pressure, by {how}; or keep separate sub-populations, or penalise near copies.",
         how="using smaller tournaments" if size > 2 else "letting the worse entrant sometimes win",

@@ -31,7 +31,7 @@ def limit_given(case: Case, p: Script) -> None:
 @given("costs")
 def costs_given(case: Case, p: Script) -> None:
     p.ask(
-        "In one generation, the values of $t$ for the $N = @n$ members A to {last} are {results}.",
+        "A generation of $N = @n$ members, A to {last}, has $t = @results$.",
         results=list(case.costs.values()),
     )
 
