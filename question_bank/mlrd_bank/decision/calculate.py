@@ -156,6 +156,9 @@ def scored_items(case: Case, p: Script) -> None:
     p.show(table([], [["Score", *(s for s, _ in columns)], [maths("y"), *(y for _, y in columns)]]))
     p.ask("""Find the TPR and FPR of the rule that flags any score of {least} or more. Draw the ROC curve that is
         traced as this threshold varies, with straight lines between its points, and find the area under it.""")
+    ranks = sorted(columns, reverse=True)
+    p.exhibit(table([], [["Sorted", *(s for s, _ in ranks)], [maths("y"), *(y for _, y in ranks)]]))
+    p.explain("Of the {positives:words} {positive} and {negatives:words} {negative} {items}, the rule flags the shares")
     p.answer(tpr, fpr, marks=2, asks=["the true positive rate of the scores", "the false positive rate of the scores"])
     strict = roc.rates_at(cuts[place - 1], cuts[-1])
     p.slip(tpr, strict.tpr, "passed a score that equals the threshold")
@@ -168,7 +171,7 @@ def scored_items(case: Case, p: Script) -> None:
     p.slip(area, 1 - area.expression, "swapped the axes, or taken low scores as positive")
     p.effort(2 * size)
     p.point("The curve takes the {items} by falling score, from $(0, 0)$ to $(1, 1)$, with FPR across and TPR up.")
-    p.point("It rises by $1/@positives$ for each {positive} {item}, and moves right by $1/@negatives$ for each other.")
+    p.point("It steps up $1/@positives$ for each {positive} {item}, and right $1/@negatives$ for each {negative} one.")
     p.point(
         "The tied pair gives one diagonal step." if case.level == 2 else "Its corners match those of the plot above."
     )
@@ -208,8 +211,8 @@ def best_corner(case: Case, p: Script) -> None:
     corner = vector(rf"({FPR}, {TPR})", best)
     risk = roc.risk(case.stakes, Rates(*components(corner)))
     p.ask(
-        r"""Rules of equal risk lie on a straight line in the plot of TPR against FPR. Find its slope $\tau$. Hence find
-        the point of least risk on {curve}, and that risk.""",
+        r"""In the plot of TPR against FPR, rules of equal risk lie on parallel lines. Find their slope $\tau$. Hence
+        find the point of least risk on {curve}, and that risk.""",
         curve=p.source("curve", "ROC curve"),
     )
     p.derive(algebra.RISK_IN_RATES)

@@ -39,7 +39,7 @@ def base_rate(case: Case, p: Script) -> None:
         hits=quiet(1000 * hits),
         alarms=quiet(1000 * alarms),
     )
-    p.point("The TPR is measured within one class, so it stays the same however rare {positive} {items} are.")
+    p.point("The two rates need the true class of flagged and passed {items} alike, which only a trial supplies.")
     p.point("Everyday records do not show all four outcomes: {unseen}.")
 
 
@@ -149,10 +149,12 @@ def doubtful_loss(case: Case, p: Script) -> None:
     for end, x in zip((low, high), edge, strict=True):
         p.slip(end, stakes.alarm / case.ratios[x], "left out the priors")
         p.slip(end, stakes.flag_all * case.ratios[x] / stakes.prior, "multiplied by the ratio, and not divided")
+    down, up = 1 - low / stakes.miss, high / stakes.miss - 1
     p.point(
-        "The guess need not be exact: it can fall by {down:%} or rise by {up:%} before any decision changes.",
-        down=1 - low / stakes.miss,
-        up=high / stakes.miss - 1,
+        "The guess can fall by {down:%} or rise by {up:%} before any decision changes, {verdict}.",
+        down=down,
+        up=up,
+        verdict="which is little room for a guess" if min(down, up) < Fraction(1, 4) else "so it need not be exact",
     )
     p.point("Just outside the range little is lost, as the two actions cost nearly the same for *{last}* or *{first}*.")
     p.point("One fixed sum may not capture a miss: {unpriced}.")
