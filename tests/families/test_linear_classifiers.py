@@ -127,14 +127,15 @@ def test_each_derivation_follows_from_its_definition():
 
 
 @cache
-def _drafts(skill):
+def _drafts(skill, stage):
     topic = catalogue.topic("linear-classifiers")
-    return [draw(Order(topic, seed, skill=f"linear-classifiers.{skill}"))[1].draft for seed in range(36)]
+    return [draw(Order(topic, seed, skill=f"linear-classifiers.{skill}", stage=stage))[1].draft for seed in range(36)]
 
 
 def drills(skill, part):
     """Each drill of the part, with its training points and labels."""
-    found = [draft for draft in _drafts(skill) if draft.plan.slots[0].spec.name == part]
+    stage = next(spec.stage for spec in catalogue.topic("linear-classifiers").family.parts if spec.name == part)
+    found = [draft for draft in _drafts(skill, stage) if draft.plan.slots[0].spec.name == part]
     assert found
     return [(d, np.array([e.x for e in d.case.examples]), np.array([e.y for e in d.case.examples])) for d in found]
 

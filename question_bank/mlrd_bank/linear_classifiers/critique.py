@@ -7,7 +7,7 @@ from math import hypot
 from mlrd_author.authoring import CRITIQUE, Script, part, require
 from mlrd_author.family import Rejected
 from mlrd_solvers.linear_classifiers import algebra
-from mlrd_solvers.linear_classifiers.separators import Example, Separator, hinge
+from mlrd_solvers.linear_classifiers.separators import Example, Separator, hinge, score_step, signed
 from mlrd_solvers.linear_classifiers.svm import Widest, hard_margin
 from mlrd_solvers.matrices import fraction
 from mlrd_solvers.working import (
@@ -20,6 +20,7 @@ from mlrd_solvers.working import (
     name_set,
     num,
     probability,
+    quiet,
     sqrt,
     step,
     tex,
@@ -71,7 +72,7 @@ def first_fit(case: Case, p: Script) -> None:
     p.point("A new {item} that differs only slightly from {nearest} could fall on the wrong side.")
     p.point("Many lines make no errors. The perceptron stops at the first that it meets, by luck of start and order.")
     p.point("A wider margin should generalise better: the widest keeps every {item} at least {best:sf} away.")
-    p.point("No errors on {n:words} training {items} says little about new ones: a held-out set is needed.")
+    p.point("Getting {n:words} training {items} right says little about new ones: a held-out set is needed.")
     p.subpart("What changes would turn the perceptron's update into stochastic gradient descent for an SVM?", marks=2)
     p.point(r"Update whenever $y f(\mathbf{x}) < 1$, and not only when it is at most 0: this is the hinge loss.")
     p.point(r"Shrink $\mathbf{w}$ by the factor $1 - \eta \lambda$ at every step: this is the penalty on its length.")
@@ -96,7 +97,9 @@ def _intruder(case: Case, p: Script) -> tuple[Example, Widest]:
 def outlier(case: Case, p: Script) -> None:
     (extra, refit), old, count = _intruder(case, p), case.svm.separator, case.n + 1
     new = Separator.of(refit.w, refit.b)
-    loss = step(r"\ell_{\text{Z}}", hinge(old.margin(extra)), domain="positive")
+    score = score_step(old, extra)
+    margin = quiet(signed(extra.y, score))
+    loss = step(r"\ell_{\text{Z}}", hinge(margin), domain="positive")
     size = step(r"\|\mathbf{w}'\|^2", new.norm_squared.expression, domain="positive")
     growth = size - old.norm_squared
     formula = r"\frac{2 \ell_{\text{Z}}}{n (\|\mathbf{w}'\|^2 - \|\mathbf{w}\|^2)}"
@@ -106,13 +109,20 @@ def outlier(case: Case, p: Script) -> None:
     p.ask(r"""One more {item}, Z at $(@{extra.x})$, is recorded as {truly}. Retrained on all {count:words}, the
         hard-margin SVM moves to $\mathbf{w}' = (@{new.w})$ and $b' = @{new.b}$.""")
     p.subpart("Why might the old boundary still be the better one?", marks=2)
-    p.point("A hard margin must satisfy every {item}, so Z alone has moved the boundary, however many others agree.")
+    p.point("A hard margin allows no exceptions, so Z alone has moved the boundary, however many {items} disagree.")
     p.point(
         "The margin's width has fallen from {before:sf} to {after:sf}, so small errors of measurement matter more.",
         before=case.svm.width,
         after=2 / sqrt(size),
     )
     p.point("Z may be wrongly labelled: {blunder}.")
+    for j, (sign, weight) in enumerate(zip(case.scenario.signs, refit.w, strict=True), 1):
+        if sign * weight < 0:
+            p.point(
+                "$w_@j$ has changed sign: a larger $x_@j$ now counts towards *{favoured}*, against common sense.",
+                j=j,
+                favoured=case.scenario.called(-sign),
+            )
     both = Boundary(old, "old", margins=True), Boundary(new, "new", "dotted")
     p.exhibit(Plane([*case.examples, extra], both, "Z lies inside the old margin, and moves the boundary."))
     conversion = r"""What is the equivalent $C$, in the objective $\frac{1}{2} \|\mathbf{w}\|^2 + C H$, where $H$ is the
@@ -124,8 +134,9 @@ def outlier(case: Case, p: Script) -> None:
         + conversion * (p.marks > 5),
         marks=p.marks - 2,
     )
+    p.work(score)
     p.answer(loss, marks=1, asks="the hinge loss of Z under the old SVM")
-    p.slip(loss, hinge(old.margin(extra) + 1), r"used the perceptron's loss, $\max(0,\ -y f)$")
+    p.slip(loss, hinge(margin + 1), r"used the perceptron's loss, $\max(0,\ -y f)$")
     p.explain(r"""Every other hinge loss is 0, under both. With $n = @count$, the objectives are
         $\ell_{\text{Z}} / n + \frac{\lambda}{2} \|\mathbf{w}\|^2$ and $\frac{\lambda}{2} \|\mathbf{w}'\|^2$.
         Equate them.""")
@@ -236,6 +247,6 @@ def runaway_weights(case: Case, p: Script) -> None:
     p.subpart(f"What will happen as training goes on? {remedy}", marks=p.marks - 3)
     p.point(r"""Every probability is above $\frac{1}{2}$, so the three are separated, and scaling up always lowers $L$.
         It has no minimum, and the weights grow without bound.""")
-    p.point("It grows far more certain than three labels can justify, and one may be wrong: {blunder}.")
+    p.point("The model grows far surer than three labels can justify, and one may be wrong: {blunder}.")
     p.point(r"A penalty on $\|\mathbf{w}\|^2$, or stopping early by a validation set, keeps the weights finite.")
     p.point("Scaling leaves the boundary where it is, so the lower loss does not mean a better classifier.")

@@ -116,9 +116,10 @@ def kernel_trick(case: Case, p: Script) -> None:
         p.answer(size, marks=1, asks="the number of components")
         p.slip(size, num(features + 1) ** 2, "counted each product in both orders")
     p.subpart(
-        r"""A perceptron with no bias starts from zero, and adds $y\, \phi(\mathbf{x})$ to its weights at each mistake.
-        Its only mistakes are one each on E at $(@{spots.0})$, F at $(@{spots.1})$ and G at $(@{spots.2})$, whose labels
-        are {truths}. Find the kernel of each with $\mathbf{x} = (@x)$, and hence the score of $\mathbf{x}$.""",
+        r"""A perceptron with no bias starts from zero, and adds $y_i\, \phi(\mathbf{x}_i)$ to its weights when it
+        gets example $i$ wrong. It errs once each on E at $(@{spots.0})$, F at $(@{spots.1})$ and G at $(@{spots.2})$,
+        whose labels are {truths}, and on nothing else. Find the kernel of each with a new point $\mathbf{x} = (@x)$,
+        and hence the score of $\mathbf{x}$.""",
         marks=3,
     )
     p.answer(*values, marks=2, asks=[f"the kernel of {each.name} with the new point" for each in stored])
@@ -259,7 +260,7 @@ def mistake_bound(case: Case, p: Script) -> None:
         k \rho^2 \|\boldsymbol{\theta}^*\|^2$. Divide by $k$.""")
     p.point(r"""Or, for that last step: the cosine of the angle between the two is at least
         $\sqrt{k} / (\rho \|\boldsymbol{\theta}^*\|)$, and cannot exceed 1.""")
-    shift = "Evaluate it again with {middle} subtracted from both features, and $b$ changed to keep every score."
+    shift = "Evaluate it again with {middle} subtracted from both features, and the $b$ that keeps every score."
     p.subpart(
         r"""Evaluate $@{formula:tex}$ for {named}, with the least $\rho$ that allows both features to range from 0
         to {top}. """
@@ -275,7 +276,7 @@ def mistake_bound(case: Case, p: Script) -> None:
         bias = step("b'", svm.b - middle * total(svm.w), rf"b - {middle}(w_1 + w_2)")
         near = step(r"\rho'^2", 2 * num(middle) ** 2 + 1)
         centred = step(r"\text{new bound}", near * (svm.norm_squared + bias**2), domain="positive")
-        p.explain(r"Moving the origin keeps $\mathbf{w}$ and every score, but changes the bias and $\rho$.")
+        p.explain(r"Moving the origin keeps $\mathbf{w}$ and every score, with this bias and a smaller $\rho$.")
         p.work(bias, near)
         p.answer(centred, marks=2, asks="the bound once the features are shifted")
         p.slip(centred, near * (svm.norm_squared + svm.b**2), "kept the old bias, which moves the boundary")
