@@ -68,7 +68,11 @@ def shared_or_separate(case: Case, p: Script) -> None:
     p.explain("With equal priors, the two boundaries are these.")
     p.exhibit(Regions(clouds(case, case.covariances), lines))
     p.point("If the true covariances differ, the best boundary is curved: QDA can follow it, and LDA is biased.")
-    p.point("Estimates from {n:words} {items} each would differ widely even if the true covariances were equal.")
+    p.point(
+        """Correlations of {rhos.0:sf} and {rhos.1:sf} are weak evidence: estimates from {n:words} {items} each would
+        differ widely even if the true covariances were equal.""",
+        rhos=rhos,
+    )
     p.point("""QDA estimates six covariance entries to LDA's three, from the same data. Its boundary varies more from
         sample to sample, so with so few {items} it may well do worse.""")
     p.point("The choice should rest on held-out {items}, for example by leave-one-out cross-validation.")

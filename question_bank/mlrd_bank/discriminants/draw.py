@@ -66,6 +66,11 @@ def _around(centre: Point, reach: int) -> list[Point]:
     return list(product(xs, ys))
 
 
+def _squared_correlation(covariance: Covariance) -> Fraction:
+    a, b, c = covariance
+    return Fraction(b * b, a * c)
+
+
 def _attempt(brief: Brief[Sorting]) -> Case | None:
     data, scenario = brief.data, brief.scenario
     n = brief.by_difficulty(easy=4, standard=4, hard=5)
@@ -75,6 +80,8 @@ def _attempt(brief: Brief[Sorting]) -> Case | None:
     start = x - gap[0] // 2, y - gap[1] // 2
     layout = Layout((start, (start[0] + gap[0], start[1] + gap[1])), (first, second))
     if brief.wants("line_of_means") and layout.fisher_gain <= 1.1:
+        return None
+    if brief.wants("shared_or_separate") and _squared_correlation(first) == _squared_correlation(second):
         return None
     points = tuple(
         _placed(data.pick(_clouds(n)[covariance]), centre, data)
@@ -104,7 +111,7 @@ def draw(brief: Brief[Sorting]) -> Case:
 
 
 @cache
-def singular_trials(sign: int) -> list[tuple[Point, Point, int, list[Point]]]:
+def singular_trials(sign: int, gap_signs: Point) -> list[tuple[Point, Point, int, list[Point]]]:
     """Two pairs of points whose deviations are parallel, and whose regularised weights are short decimals.
 
     Each is the deviations' direction, their multiple in each class, the ridge, and the suitable gaps between means.
@@ -114,7 +121,8 @@ def singular_trials(sign: int) -> list[tuple[Point, Point, int, list[Point]]]:
     for (u, v), reach, ridge in product(directions, [(1, 1), (1, 2), (2, 1)], [1, 2, 4, 5]):
         size = 2 * (reach[0] ** 2 + reach[1] ** 2)
         regularised = size * u * u + ridge, size * u * v, size * v * v + ridge
-        oblique = [(x, y) for x, y in _around((0, 0), 5) if x * v != y * u and x * u + y * v]
+        quadrant = product(*(range(way, 7 * way, way) for way in gap_signs))
+        oblique = [(x, y) for x, y in quadrant if x * v != y * u and x * u + y * v]
         if gaps := [gap for gap in oblique if all(w and w.denominator in _SHORT for w in weights(regularised, gap))]:
             trials.append(((u, v), reach, ridge, gaps))
     return trials

@@ -41,7 +41,8 @@ def blended_covariance(case: Case, p: Script) -> None:
         r"\tilde{\Sigma}_B", 2, lambda i, j: alpha * own.rows[i][j] + quiet(1 - alpha) * quiet(case.pooled.rows[i][j])
     )
     p.ask(
-        r"""As a compromise between separate covariances and a shared one, $@{form:tex}$, class $k$ is given
+        r"""Let $@{form:tex}$. As a compromise between sharing this and keeping the covariances separate,
+        class $k$ is given the matrix
         $\tilde{\Sigma}_k = \alpha \Sigma_k + (1 - \alpha) \Sigma$. Find $\tilde{\Sigma}_B$ for $\alpha = @alpha$. How
         should $\alpha$ be chosen{more}?""",
         form=POOLED,
@@ -67,8 +68,8 @@ def neither_class(case: Case, p: Script) -> None:
     p.ask(
         r"""Some {items} may belong to neither class, so {item:a} is rejected from class $k$ if
         $R_k^2 = (\mathbf{x} - \boldsymbol{\mu}_k)^\top \Sigma_k^{-1} (\mathbf{x} - \boldsymbol{\mu}_k)$ exceeds a limit
-        $c$. For a true member of the class, this has probability $e^{-c/2}$. Find the $c$ that rejects {percent}% of
-        true members. Find $R_@{k:tex}^2$ for {item:a} at $(@point)$: is it rejected from class $@{k:tex}$?{more}""",
+        $c$. A true member is rejected with probability $e^{-c/2}$. Find the $c$ that makes this {percent}%. Find
+        $R_@{k:tex}^2$ for {item:a} at $(@point)$: is it rejected from class $@{k:tex}$?{more}""",
         more=" Why could the posterior probabilities not serve as this test?" * (p.marks == 4),
     )
     p.answer(limit, marks=1, asks="the limit $c$")
@@ -93,8 +94,8 @@ def unequal_losses(case: Case, p: Script) -> None:
     g = step(r"g(\mathbf{x})", case.lda.evidence(point) + case.prior_term)
     p.let(loss=loss, point=point)
     p.ask(r"""Assigning {item:a} of class $B$ to class $A$ is now {loss:words} times as costly as the opposite error,
-        because {stakes}. Right decisions cost nothing. Derive the threshold on $g$ above which $B$ should be
-        chosen. Find $g$ for {item:a} at $(@point)$, and classify it. What happens to the boundary?""")
+        because {stakes}. Right decisions cost nothing. Derive the threshold on LDA's $g$ above which $B$ should
+        be chosen. Find $g$ for {item:a} at $(@point)$, and classify it. What happens to the boundary?""")
     if not p.earlier("rule"):
         p.work(case.lda.midpoint)
     p.answer(threshold, g, marks=2, asks=["the threshold on $g$", "the log-odds of this {item}"])
@@ -118,8 +119,8 @@ def unequal_losses(case: Case, p: Script) -> None:
 def why_linear(case: Case, p: Script) -> None:
     separation = step(r"\mathbf{w} \cdot \mathbf{d}", case.lda.separation)
     share = step("s", Fraction(1, 2) - case.prior_term / separation)
-    p.ask(r"""Derive the formula for $g(\mathbf{x})$ from the Gaussian densities, showing where the shared covariance is
-        used. The boundary $g = 0$ crosses the line of the means at
+    p.ask(r"""Derive LDA's formula for $g(\mathbf{x})$ from the Gaussian densities, showing where the shared covariance
+        is used. The boundary $g = 0$ crosses the line of the means at
         $\boldsymbol{\mu}_A + s(\boldsymbol{\mu}_B - \boldsymbol{\mu}_A)$. Find $s$, and say why it is not a half.""")
     p.explain(r"""By Bayes' rule, $g = \ln p(\mathbf{x} \mid B) - \ln p(\mathbf{x} \mid A) + \ln(\pi_B / \pi_A)$, so""")
     p.derive(algebra.LOG_ODDS)
@@ -275,7 +276,9 @@ def why_fisher(case: Case, p: Script) -> None:
     weight=2,
 )
 def singular_scatter(case: Case, p: Script) -> None:
-    (u, v), reach, ridge, gaps = p.data.pick(singular_trials(case.scenario.sign))
+    # The trial must agree with the rest of the question on which class is the larger in each feature.
+    signs = tuple(1 if b > a else -1 for a, b in zip(*case.layout.means, strict=True))
+    (u, v), reach, ridge, gaps = p.data.pick(singular_trials(case.scenario.sign, signs))
     gap = p.data.pick(gaps)
     x, y = (centre + p.data.integer(-3, 3) for centre in case.scenario.centres[:2])
     pairs = [
