@@ -207,6 +207,13 @@ def test_independence_really_changes_the_decision():
         assert float(naive) * (oracle.coef_[0] @ from_middle) < 0
 
 
+def test_the_two_classes_correlations_differ():
+    for case, answers in drills("qda", "shared_or_separate"):
+        expected = [np.corrcoef(np.transpose(each))[0, 1] for each in case.points]
+        assert list(map(float, answers)) == pytest.approx(expected)
+        assert expected[0] != pytest.approx(expected[1])
+
+
 def test_the_trials_scatter_really_is_singular():
     for _, answers in drills("fisher", "singular_scatter"):
         a, b, c = (answer.result for answer in answers[:3])
