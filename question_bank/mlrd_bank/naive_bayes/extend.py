@@ -140,7 +140,7 @@ def split_class(case: Case, p: Script) -> None:
         scores=[p.say("{s} for {c}", s=score, c=c) for c, score in scores.items()],
     )
     together = total(scores[c] for c in halves)
-    chance = probability(f"P({tex(whole)})", together / total(scores.values()))
+    chance = probability(rf"P({tex(whole)} \mid \text{{features}})", together / total(scores.values()))
     p.answer(chance, marks=2, asks="the posterior probability of the two new classes together")
     p.slip(chance, together, "added the scores without normalising them")
     report = choice(r"\text{report}", decide(chance, ">", dec("0.5"), whole, other))
