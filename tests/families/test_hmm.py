@@ -159,6 +159,42 @@ def test_an_emission_said_to_be_unseen_is_unseen():
         assert all(case.gap not in zip(each.states, each.observations, strict=True) for each in case.record)
 
 
+@pytest.fixture(scope="module")
+def questions():
+    topic = catalogue.topic("hmm")
+    return [draw(Order(topic, seed))[1].draft for seed in range(80)]
+
+
+def staying(paths, history):
+    size = len(history)
+    after = [path[t] for path in paths for t in range(size, len(path)) if path[t - size : t] == history]
+    return Fraction(after.count(history[-1]), len(after))
+
+
+def test_second_order_estimates_bear_out_the_story():
+    drafts = [draft for draft in drills("hmm.second-order") if draft.case.record]
+    assert drafts
+    for draft in drafts:
+        case, setting = draft.case, draft.plan.scenario
+        state = setting.memory_state
+        assert {state, setting.late_state} <= {case.first, case.last}
+        assert (staying(case.paths, (state, state)) > staying(case.paths, (case.other, state))) == setting.settles
+
+
+def test_models_have_distinct_rows_and_friendly_fractions(questions):
+    cases = [draft.case for draft in questions if draft.case.observations]
+    assert any(case.tabulated for case in cases)
+    for case in cases:
+        moves = [[row[state].result for state in case.states] for row in case.model.transition.values()]
+        assert len({tuple(entry / sum(row) for entry in row) for row in moves}) == len(moves)
+        rows = (*case.model.transition.values(), *case.model.emission.values())
+        assert all(720 % entry.result.q == 0 for row in rows for entry in row.values())
+
+
+def test_smoothing_is_a_staple(questions):
+    assert sum(not draft.plan.names.isdisjoint({"fit", "smoothing", "zeros"}) for draft in questions) >= 16
+
+
 def test_a_record_obeys_the_limit_on_spells():
     cases = [draft.case for draft in drills("hmm.compound-states") if "durations" in draft.plan.names]
     assert cases
@@ -230,7 +266,7 @@ def test_csv_forms(tmp_path):
         return solved(method, **read_fields(find_method(method)[0], tmp_path / "data.csv"))
 
     model = "state,initial,F,L,h,t\nF,0.5,0.9,0.1,0.5,0.5\nL,0.5,0.2,0.8,0.9,0.1\nobservations," + ",".join("hht" * 3)
-    assert from_csv("viterbi", model) == solved("viterbi", **COIN | {"observations": list("hht" * 3)})
+    assert from_csv("viterbi", model) | {"remarks": []} == solved("viterbi", **COIN | {"observations": list("hht" * 3)})
     ended = "state,initial,F,end,h\nF,1,0.75,0.25,1\nobservations,h,h"
     assert from_csv("forward", ended)["probability"] == "3/16"
     record = "sequence,state,observation\n1,A,x\n1,B,y\n2,B,y\n2,B,x"

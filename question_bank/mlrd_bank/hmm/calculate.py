@@ -1,15 +1,17 @@
 """Running the model by hand: smoothing, a path's probability, Viterbi and the forward algorithm."""
 
 import itertools
+import math
 from collections.abc import Sequence
+from fractions import Fraction
 
-from mlrd_author.authoring import CALCULATE, Prose, Script, part
+from mlrd_author.authoring import CALCULATE, Prose, Script, part, require
 from mlrd_solvers.hmm import inference
 from mlrd_solvers.hmm.inference import Column, Decoding
-from mlrd_solvers.working import Step, argmax, choice, maximum, path, product, total
+from mlrd_solvers.working import Step, argmax, choice, maximum, path, probability, product, total
 
 from .case import Case
-from .estimates import answer_emissions, answer_transitions
+from .estimates import Estimates, answer_emissions, answer_transitions
 from .givens import show_trellis
 from .workings import cell_rows, show_ending, show_products, show_sums, time_head, trellis_figure
 
@@ -91,45 +93,76 @@ def _viterbi(case: Case, p: Script) -> None:
     _decode(case, p, 0)
 
 
+def _smoothed_spell(case: Case, p: Script, state: str, stay: Step, emissions: Estimates) -> None:
+    """Puts one state's smoothed rows to use, on observations that include the unseen one."""
+    assert case.gap
+    unseen = case.gap[1]
+    pair = p.data.shuffled([unseen, p.data.pick([symbol for symbol in case.symbols if symbol != unseen])])
+    p.subpart(
+        """{Hidden} is now {state}. By your smoothed estimates, how probable is it that the next two {step}s both have
+        state {code}, with the observations ({pair:commas})?""",
+        marks=2,
+        code=case.code(state),
+        pair=pair,
+    )
+    first, second = (emissions[symbol] for symbol in pair)
+    formula = r"\, ".join(step.symbol for step in (stay, first, stay, second))
+    spell = probability("P", product((stay, first, stay, second)), formula)
+    p.answer(spell, marks=2, asks="the probability of those two states and observations")
+    p.slip(spell, product((first, stay, second)), "left out the transition from the present state")
+    p.slip(spell, first * second, "left out the transitions")
+
+
 @part(
     "hmm.smoothing",
     CALCULATE,
-    marks=(4, 5),
+    marks=(5, 7),
     needs=["record"],
     gives=["gap"],
-    weight=5,
+    weight=7,
     excludes=["joint", "greedy", "complete_diagram"],
 )
 def smoothing(case: Case, p: Script) -> None:
     assert case.gap
     state, symbol = case.gap
-    p.let(state=state, symbol=symbol)
+    p.let(state=state, symbol=symbol, code=case.code(state))
     p.subpart(
         """Using add-one smoothing, estimate from the record the probability of each transition out of state
         {code}, and of each emission from it.""",
-        marks=p.marks - 1,
-        code=case.code(state),
+        marks=4,
     )
     p.explain("Add 1 to each count, and the number of possible outcomes to the denominator.")
-    answer_transitions(case, p, state, added=1, marks=2)
-    answer_emissions(case, p, state, added=1, marks=p.marks - 3)
+    moves = answer_transitions(case, p, state, added=1, marks=2)
+    emissions = answer_emissions(case, p, state, added=1, marks=2)
+    if p.marks == 7:
+        _smoothed_spell(case, p, state, moves[state], emissions)
     p.subpart(
         "Without smoothing, what would go wrong in decoding {step:a} {during} which {observed} is {symbol}?", marks=1
     )
-    p.point("The record never pairs {state} with {symbol}, so every path through {state} there would score 0.")
-    p.point("The decoder could never choose {state} for that {step}, however strongly its neighbours suggested it.")
+    p.point("The record never pairs state {code} with *{symbol}*, so every path through {code} there would score 0.")
+    p.point("The decoder could never choose {code} for that {step}, however strongly its neighbours suggested it.")
     p.point("An event that is merely absent from {entries} entries would be treated as impossible.")
 
 
 def _guesses(case: Case, p: Script, how_many: int) -> list[tuple[str, ...]]:
-    """Paths that change state, and whose probabilities appear nowhere in the Viterbi trellis."""
+    """Plausible paths that change state, and whose probabilities appear nowhere in the Viterbi trellis."""
     pointers = case.decoding.pointers
 
     def survives(route: tuple[str, ...]) -> bool:
         return all(pointers[time][route[time - 1]].result == route[time - 2] for time in pointers)
 
+    def score(route: tuple[str, ...]) -> Fraction:
+        model = case.model
+        moves = [model.transition[source][target] for source, target in itertools.pairwise(route)]
+        emitted = [model.emission[state][symbol] for state, symbol in zip(route, case.observations, strict=True)]
+        factors = [entry.result for entry in (model.initial[route[0]], *moves, *emitted)]
+        return Fraction(math.prod(factor.p for factor in factors), math.prod(factor.q for factor in factors))
+
     routes = itertools.product(case.states, repeat=case.length)
-    return p.data.sample([route for route in routes if len(set(route)) > 1 and not survives(route)], how_many)
+    scores = {route: score(route) for route in routes if len(set(route)) > 1 and not survives(route)}
+    likeliest = [route for route in sorted(scores, key=scores.__getitem__)[-3:] if scores[route]]
+    require(len(likeliest) >= how_many, "guesses that are possible")
+    return p.data.sample(likeliest, how_many)
 
 
 @part("hmm.joint", CALCULATE, marks=2, needs=NEEDS, weight=0.8)
@@ -197,7 +230,7 @@ def viterbi_resumed(case: Case, p: Script) -> None:
     _decode(case, p, 2)
 
 
-@part("hmm.forward", CALCULATE, marks=(5, 6), needs=NEEDS, gives=["forwarded"], excludes=["decoded"], weight=2)
+@part("hmm.forward", CALCULATE, marks=(5, 6), needs=NEEDS, gives=["forwarded"], excludes=["decoded"], weight=5)
 def forward(case: Case, p: Script) -> None:
     trellis = case.likelihood
     p.subpart(

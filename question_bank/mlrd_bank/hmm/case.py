@@ -26,8 +26,11 @@ class Setting(Scenario, frozen=True):
     ban: str
     reason: str
     memory: str
+    memory_state: str
+    settles: bool
     echo: str
     drift: str
+    late_state: str
     coarse: str
     costly: str
     urgent: str
@@ -63,6 +66,11 @@ class Frame:
     def code(self, state: str) -> str:
         return self.notation.short[state]
 
+    def distances(self, state: str) -> list[float]:
+        """How far each symbol is from the one that is typical of the state."""
+        typical = self.states.index(state) * 2 // (len(self.states) - 1)
+        return [abs(index - typical) if index < 3 else 1.5 for index in range(len(self.symbols))]
+
     def tally(self, record: tuple[Labelled, ...]) -> Counts:
         return tally(record, self.states, self.symbols, has_end=self.has_end)
 
@@ -75,6 +83,7 @@ class Case(Frame):
     model: Model
     observations: tuple[str, ...]
     arrival: str
+    tabulated: bool  # The model is the candidate's own unsmoothed estimate.
 
     @cached_property
     def counts(self) -> Counts:
@@ -90,6 +99,10 @@ class Case(Frame):
 
     def estimator(self, added: int = 0) -> Estimator:
         return Estimator(self.counts, self.notation, added)
+
+    @cached_property
+    def unsmoothed(self) -> Model:
+        return self.model if self.tabulated else self.estimator().model()
 
     @cached_property
     def decoding(self) -> inference.Decoding:

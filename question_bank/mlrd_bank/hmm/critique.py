@@ -146,11 +146,11 @@ def shortcomings(case: Case, p: Script) -> None:
         observation symbols.""")
     rarest = min(case.states, key=case.counts.visits)
     p.point(
-        """There is very little data: {entries} entries in all, of which {n} are {rarest}, so one changed entry
-        moves an estimate a long way.""",
+        """There is very little data: {entries} entries in all, {n} of them in state {rarest}, so one
+        changed entry moves an estimate a long way.""",
         marks=2,
         n=case.counts.visits(rarest),
-        rarest=rarest,
+        rarest=case.code(rarest),
     )
     p.point("Counting needs the true state beside each observation, and that is hard to get: {costly}.", marks=2)
     p.point("The states are coarse: {coarse}.", marks=2)
@@ -165,31 +165,33 @@ def shortcomings(case: Case, p: Script) -> None:
     marks=(4, 5),
     needs=["record"],
     gives=["gap"],
-    excludes=[*WITHOUT_RECORD, "estimate", "phases", "second_order"],
-    weight=8,
+    excludes=[*WITHOUT_RECORD, "estimate", "second_order"],
+    weight=4.5,
 )
 def zeros(case: Case, p: Script) -> None:
     assert case.gap
     state, symbol = case.gap
     seen, scale = case.counts.visits(state), p.data.pick([5, 10, 20, 25, 50])
     p.let(state=state, symbol=symbol, seen=seen, scale=scale)
-    p.ask("In the record, {observed} is never {symbol} while {hidden} is {state}.")
+    p.ask("Consider the probability that {observed} is {symbol}, given that {hidden} is {state}.")
     p.subpart(
-        """Give the add-one estimate of that emission, and what it would become if every count were
-        {scale} times as large.""",
+        """Estimate it from the record with add-one smoothing. What would that estimate become if every count in the
+        record were {scale} times as large?""",
         marks=2,
     )
     now = case.estimator(1).emissions(state)[symbol]
     larger = probability(now.symbol + r"\text{, larger record}", frac(1, scale * num(seen) + len(case.symbols)))
     p.explain(
-        "State {code} occurs {seen} times, and there are {n:words} symbols.",
+        "State {code} occurs {seen} times, never with {symbol}, and there are {n:words} symbols.",
         code=case.code(state),
         n=len(case.symbols),
     )
     p.answer(now, larger, marks=2, asks=["the add-one estimate", "the estimate from the larger record"])
     emission_slips(case, p, state, {symbol: now}, 1)
     p.effort(seen)
-    p.subpart("What harm can come of leaving it unsmoothed, and of smoothing it like this?", marks=p.marks - 2)
+    p.subpart(
+        "What harm can come of leaving this probability unsmoothed, and of smoothing it like this?", marks=p.marks - 2
+    )
     p.point("Unsmoothed, {hidden} is never decoded as {state} when {observed} is {symbol}, whatever else is seen.")
     p.point("With so few cases, add-one gives {now:%} to an event never seen, at the expense of those seen.", now=now)
     p.point("If the event really is impossible, smoothing lets the decoder return an impossible sequence.")
@@ -242,8 +244,8 @@ def rules(case: Case, p: Script) -> None:
     short = case.notation.short
     p.let(lowest=case.symbols[0], highest=case.symbols[2], firstcode=short[case.first], lastcode=short[case.last])
     p.let(late=p.data.integer(4, 8))
-    p.ask("""Which of these rules, each taken alone, could the HMM enforce by a suitable choice of probabilities,
-        without forbidding anything else? Say how, or why not.""")
+    p.ask("""Which of these rules, true or not, could the HMM enforce by a suitable choice of probabilities,
+        without forbidding anything else? Taking each alone, say how, or why not.""")
     possible, impossible = ([rule for rule in _RULES if rule[1] == verdict] for verdict in (YES, NO))
     how_many = p.marks - 1
     allowed = p.data.integer(1, how_many - 1)

@@ -45,9 +45,9 @@ def emission_slips(case: Case, p: Script, state: str, row: Estimates, added: int
             p.slip(estimate, frac(count, occurrences), "divided by the observation's count, in place of the state's")
 
 
-def answer_transitions(case: Case, p: Script, state: str, *, added: int, marks: int) -> None:
+def answer_transitions(case: Case, p: Script, state: str, *, added: int, marks: int) -> Estimates:
     """One state's row of transitions."""
-    row = case.estimator(added).transitions(state)
+    row: Estimates = case.estimator(added).transitions(state) if added else case.unsmoothed.transition[state]
     p.explain(
         "There are {n} transitions out of state {state}: {tallies}.",
         n=case.counts.departures(state),
@@ -60,9 +60,10 @@ def answer_transitions(case: Case, p: Script, state: str, *, added: int, marks: 
     p.answer(*row.values(), marks=marks, asks="the transition probability {symbol}")
     transition_slips(case, p, state, row, added)
     p.effort(case.counts.departures(state))
+    return row
 
 
-def answer_emissions(case: Case, p: Script, state: str, *, added: int, marks: int) -> None:
+def answer_emissions(case: Case, p: Script, state: str, *, added: int, marks: int) -> Estimates:
     """One state's row of emissions."""
     row = case.estimator(added).emissions(state)
     p.explain(
@@ -74,17 +75,27 @@ def answer_emissions(case: Case, p: Script, state: str, *, added: int, marks: in
     p.answer(*row.values(), marks=marks, asks="the emission probability {symbol}")
     emission_slips(case, p, state, row, added)
     p.effort(case.counts.visits(state))
+    return row
 
 
-def frequency(case: Case, p: Script, symbol: str, outcomes: Sequence[str], target: str, context: Prose) -> Step:
+def frequency(
+    case: Case,
+    p: Script,
+    symbol: str,
+    outcomes: Sequence[str],
+    target: str,
+    context: Prose,
+    called: Prose | None = None,
+) -> Step:
     """The share of the outcomes that are `target`, with the tally that shows it."""
     p.explain(
-        "Of the {n} transitions from {context} to an emitting state, {hits} {verb} to {target}.",
+        "Of the {n} transitions from {context}{onward}, {hits} {verb} to {target}.",
+        onward=" to an emitting state" * case.has_end,
         n=len(outcomes),
         context=context,
         hits=outcomes.count(target) or "none",
         verb="go" if outcomes.count(target) > 1 else "goes",
-        target=case.code(target),
+        target=called or case.code(target),
     )
     p.effort(len(outcomes))
     return probability(symbol, frac(outcomes.count(target), len(outcomes)))

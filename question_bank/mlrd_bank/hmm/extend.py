@@ -43,35 +43,41 @@ def banned(case: Case, p: Script) -> None:
     p.point("The record cannot confirm the rule from {seen} cases; a tiny probability would be safer than 0.")
 
 
-@part("hmm.compound-states", EXTEND, marks=(5, 6), needs=["record"], weight=2, excludes=WITHOUT_RECORD)
+@part("hmm.compound-states", EXTEND, marks=(5, 6), needs=["record"], weight=1.4, excludes=WITHOUT_RECORD)
 def durations(case: Case, p: Script) -> None:
     state, code = case.last, case.notation.short[case.last]
     young, old = state + "1", state + "2"
     p.ask("{Expert} learns that {hidden} is never {last} for more than two {step}s running, since {reason}.")
     p.subpart("Enforce this in a first-order HMM with as few states as possible.", marks=2)
     p.let(young=p.say("$@{code}_1$", code=code), old=p.say("$@{code}_2$", code=code))
-    p.point("Split {last} into {young} and {old}, for its first and second {step}; the other states stay.")
-    p.point("Other states enter only {young}; {old} is entered only from {young}, and cannot lead to either.")
+    p.point("Split the state *{last}* into {young} and {old}, for the first and second {step} of a spell.")
+    p.point("A spell begins in {young}, which cannot follow itself; {old} follows only {young}, and leads to neither.")
     p.point("The two copies can share one emission distribution, and the forbidden transitions are never smoothed.")
     p.subpart(
-        """From the record, without smoothing, estimate the probability that {hidden} stays {last} for a second {step}:
-        with the original states, and with yours. If {run:a} begins in state {code}, count that as a first {step}.""",
+        """Using unsmoothed estimates from the record, find the probability that a spell in state {code}, once begun,
+        lasts at least three {step}s in the original model. Then find the probability that it lasts two in yours.
+        Count any spell that opens {run:a}.""",
         marks=2,
         code=code,
     )
-    before = frequency(
-        case,
-        p,
-        r"\text{original}",
-        successors(case.paths, (state,)),
-        state,
-        p.say("state {code}", code=code),
+    stay, symbol = case.unsmoothed.transition[state][state], case.notation.transition(state, state)
+    p.explain(
+        "Of the {n} transitions from state {code}, {hits} {verb} to {code}. Without smoothing:",
+        n=case.counts.departures(state),
+        code=code,
+        hits=(hits := case.counts.transition[state][state]),
+        verb="go" if hits > 1 else "goes",
     )
+    p.line("$@{symbol:tex} = @stay$", symbol=symbol, stay=stay)
     aged = [split_by_duration(route, state) for route in case.paths]
-    following = [state if name == old else name for name in successors(aged, (young,))]
-    after = frequency(case, p, r"\text{redesigned}", following, state, p.say("state {young}"))
-    p.answer(before, after, marks=2, asks=["the probability with the original states", "the probability with yours"])
-    p.slip(after, before, "counted the second steps of spells as well as the first")
+    outcomes = successors(aged, (young,))
+    second = frequency(case, p, r"P(\text{second})", outcomes, old, p.say("state {young}"), p.say("{old}"))
+    p.explain("The original model reaches a third {step} by staying twice, though the rule forbids it.")
+    third = probability(r"P(\text{third})", stay * stay, rf"{symbol} \times {symbol}")
+    asks = [p.say("the probability of a third {step}, originally"), p.say("the probability of a second, in your model")]
+    p.answer(third, second, marks=2, asks=asks)
+    p.slip(third, stay * stay * stay, "counted three transitions, where three steps need only two")
+    p.slip(second, stay, "counted the second steps of spells as well as the first")
     longest = p.data.integer(4, 12)
     n, k = num(len(case.states)), num(longest)
     p.subpart(
@@ -80,7 +86,7 @@ def durations(case: Case, p: Script) -> None:
         k=k,
         also=", and how many transitions between them could have non-zero probability" * (p.marks == 6),
     )
-    p.explain("With a limit of $k$ there are $k$ copies of {last}.")
+    p.explain("With a limit of $k$ there are $k$ copies of state {code}.", code=code)
     p.answer(count(r"\text{states}", n - 1 + k, "|S| - 1 + k"), marks=1, asks="the number of states")
     if p.marks == 6:
         p.explain("""Each other state may go to any other state, itself or the first copy. Each copy may go to any

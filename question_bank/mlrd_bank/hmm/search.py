@@ -89,8 +89,10 @@ def find_observations(brief: Brief[Setting], frame: Frame, model: Model) -> tupl
             return False
         return not brief.wants("revision") or (scaled.decode([*observations, arrival])[0][:-1] != best) == must_revise
 
-    candidates = list(itertools.product(frame.symbols, repeat=frame.length + 1))
-    for *observations, arrival in data.sample(candidates, _TRIES):
+    # After the first step, a zero emission would leave a cell with no one backpointer.
+    later = [symbol for symbol in frame.symbols if all(scaled.emission[symbol])]
+    candidates = list(itertools.product(frame.symbols, *[later] * frame.length))
+    for *observations, arrival in data.sample(candidates, min(_TRIES, len(candidates))):
         try:
             if suits(observations, arrival):
                 return tuple(observations), arrival

@@ -120,11 +120,17 @@ def _whole_model(case: Case, p: Script, added: int) -> None:
     p.effort(case.entries // 2)
 
 
-@part("hmm.estimate", SETUP, marks=4, needs=["record"], gives=["model", "fitted"], excludes=["gap"], weight=1.5)
+@part(
+    "hmm.estimate",
+    SETUP,
+    marks=4,
+    needs=["record"],
+    gives=["model", "fitted"],
+    excludes=["smoothing", "banned", "forward"],
+    weight=1.5,
+)
 def tabulate(case: Case, p: Script) -> None:
-    p.ask(
-        "Estimate all of the model's probabilities from the record, without smoothing. ",
-    )
+    p.ask("Estimate all of the model's probabilities from the record, without smoothing.")
     _whole_model(case, p, 0)
 
 
@@ -135,7 +141,7 @@ def tabulate(case: Case, p: Script) -> None:
     needs=["record"],
     gives=["model", "fitted"],
     excludes=["smoothing", "zeros", "viterbi_long", "joint", "forward"],
-    weight=3.5,
+    weight=4.5,
 )
 def fit(case: Case, p: Script) -> None:
     p.ask(
@@ -151,10 +157,10 @@ def fit(case: Case, p: Script) -> None:
 def draw_diagram(case: Case, p: Script) -> None:
     p.ask(
         """Draw the model's state diagram, labelling each arrow with its unsmoothed estimate from the record{also}.
-        Leave out the emissions. """,
+        Leave out the emissions.""",
         also=p.say("" if case.has_end else r", and give $\pi$"),
     )
-    model = case.estimator().model()
+    model = case.unsmoothed
     p.exhibit(count_tables(case.counts, case.notation)[0], state_diagram(model))
     _transition_grid(case, p, model, 0, 3)
     p.point("A node for each state, and a directed arrow for each transition that occurs, loops included.")
