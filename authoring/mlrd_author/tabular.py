@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 import unicodedata
 from collections import Counter
@@ -41,30 +42,40 @@ def _spreadsheet(path: Path) -> list[list[str]]:
         sheet = next((each for each in map(book.get_sheet_by_name, book.sheet_names) if each.height), None)
     except CalamineError as error:
         raise InputError(f"{path} cannot be read as a spreadsheet: {error}") from None
-    if sheet is not None and sheet.height * sheet.width > MOST_CELLS:
+    if sheet is not None and math.prod(last + 1 for last in sheet.end or ()) > MOST_CELLS:
         raise InputError(f"{path} has more than {MOST_CELLS} cells")
     return [
         [f"{cell:.15g}" if isinstance(cell, float) else str(cell) for cell in row]
-        for row in (sheet.to_python() if sheet else [])
+        for row in (sheet.to_python(skip_empty_area=False) if sheet else [])
     ]
 
 
 def _holds_data(row: list[str]) -> bool:
     is_comment = bool(row) and row[0].startswith("# ") and not any(row[1:])
-    return any(row) and not is_comment and not _RULE.fullmatch("".join(row))
+    # A lone dash in each cell is a row of missing values.
+    is_rule = _RULE.fullmatch("".join(row)) and max(map(len, row)) > 1
+    return any(row) and not is_comment and not is_rule
 
 
-def read_table(path: Path) -> list[list[str]]:
-    """Rows of equal length, with cells stripped, and with no empty row, empty column, ruled line or comment."""
+def read_placed(path: Path) -> tuple[list[list[str]], list[int], list[int]]:
+    """The rows that `read_table` gives, then the numbers that those rows and their columns have in the file."""
     try:
         raw = _spreadsheet(path) if path.suffix.lower() in SPREADSHEETS else _delimited(files.read_text(path))
     except csv.Error as error:
         raise InputError(f"{path} cannot be read as a table: {error}") from None
-    rows = [[" ".join(unicodedata.normalize("NFC", cell).translate(_INVISIBLE).split()) for cell in row] for row in raw]
-    rows = [row for row in rows if _holds_data(row)]
+    tidied = (
+        [" ".join(unicodedata.normalize("NFC", cell).translate(_INVISIBLE).split()) for cell in row] for row in raw
+    )
+    rows = {number: row for number, row in enumerate(tidied, 1) if _holds_data(row)}
     if not rows:
         raise InputError(f"{path} is empty")
-    used = sorted({column for row in rows for column, cell in enumerate(row) if cell})
+    used = sorted({column for row in rows.values() for column, cell in enumerate(row) if cell})
     if len(rows) * len(used) > MOST_CELLS:
         raise InputError(f"{path} has more than {MOST_CELLS} cells")
-    return [[row[column] if column < len(row) else "" for column in used] for row in rows]
+    cells = [[row[column] if column < len(row) else "" for column in used] for row in rows.values()]
+    return cells, list(rows), [column + 1 for column in used]
+
+
+def read_table(path: Path) -> list[list[str]]:
+    """Rows of equal length, with cells stripped, and with no empty row, empty column, ruled line or comment."""
+    return read_placed(path)[0]

@@ -171,7 +171,10 @@ def test_a_csv_file_gives_the_same_answer_with_a_clean_figure(name, tmp_path):
     path = tmp_path / "points.csv"
     path.write_text("\n".join(["length,width,kind", *rows, "5,1,?"]))
     found = solve(name, read_fields(find_method(name)[0], path))
-    assert found.as_json() == solve(name, {"classes": SQUARES, "names": ["a", "b"], "point": [5, 1]}).as_json()
+    assert (
+        found.as_json() | {"remarks": []}
+        == solve(name, {"classes": SQUARES, "names": ["a", "b"], "point": [5, 1]}).as_json()
+    )
     assert [list(figure.faults) for figure in figures(found.document().blocks)] == [[]]
 
 

@@ -6,7 +6,6 @@ import tomllib
 import unicodedata
 from collections.abc import Mapping
 from decimal import Decimal
-from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -14,26 +13,10 @@ import msgspec
 
 from mlrd_author import files, tabular
 from mlrd_author.errors import InputError, unknown
-from mlrd_author.marking.expressions import literal
-from mlrd_author.solving.method import Input, Method, Name, Number, Rows, is_numeric
+from mlrd_author.solving.method import LONGEST_NAME, Input, Method, Name, Number, read_number
+from mlrd_author.solving.tables import Sheet
 
-MOST_DIGITS, LONGEST_NAME = 40, 60
-
-
-def read_number(value: object) -> Number:
-    if isinstance(value, bool) or not isinstance(value, int | str | float | Decimal | Fraction):
-        raise ValueError(f"Expected a number, got {str(value)[:30]!r}")
-    text = str(value).strip().lower().replace("−", "-").replace(" ", "").replace("\u00a0", "")
-    unsigned = text.removeprefix("-") if text.startswith("-") else text.removeprefix("+")
-    pieces = [literal(piece) for piece in unsigned.removesuffix("%").split("/", 1)]
-    if any(len(piece.as_tuple().digits) > MOST_DIGITS or abs(piece.adjusted()) > MOST_DIGITS for piece in pieces):
-        raise ValueError(f"A number may have at most {MOST_DIGITS} digits")
-    if pieces[1:] == [0]:
-        raise ValueError(f"{text} divides by zero")
-    exact = Fraction(pieces[0]) / Fraction(pieces[1] if pieces[1:] else 1) / (100 if text.endswith("%") else 1)
-    number = Number(-exact if text.startswith("-") else exact)
-    number.in_decimals = "/" not in text and exact.denominator > 1
-    return number
+READING = "(reading)"  # Among the fields from a table, the remark on how it was read.
 
 
 def _custom(kind: type, value: object) -> Number | Name:
@@ -76,19 +59,6 @@ def convert(method: Method, fields: Mapping[str, Any]) -> Input:
         raise InputError(f"{place.rstrip('`')}: {why[0].lower()}{why[1:]}" if place else why) from None
 
 
-def _without_title(rows: Rows) -> Rows:
-    """A title, or a note below, fills only the first cell of its row. So does a lone column's heading."""
-
-    def is_caption(row: list[str]) -> bool:
-        return len(row) > 1 and not any(row[1:]) and not is_numeric(row[0])
-
-    while len(rows) > 1 and is_caption(rows[0]):
-        rows = rows[1:]
-    while len(rows) > 1 and is_caption(rows[-1]):
-        rows = rows[:-1]
-    return rows
-
-
 def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(table := dict(pairs)) < len(pairs):
         keys = [key for key, _ in pairs]
@@ -100,7 +70,8 @@ def read_fields(method: Method, path: Path) -> dict[str, Any]:
     if path.suffix.lower() in tabular.TABLES and path.suffix.lower() != ".txt":
         if method.from_table is None:
             raise InputError(f"{method.name} takes JSON or TOML, as its data is more than one table; see --example")
-        return dict(method.from_table(_without_title(tabular.read_table(path))))
+        sheet = Sheet(path)
+        return {**method.from_table(sheet), READING: sheet.reading()}
     text = files.read_text(path)
     is_json = path.suffix.lower() == ".json" or text.lstrip().startswith("{")
     try:

@@ -1,19 +1,27 @@
 """What a family declares so that `solve` can work its methods on a user's own data."""
 
+import re
 import typing
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 import msgspec
 
 from mlrd_author.errors import InputError
+from mlrd_author.marking.expressions import literal
 from mlrd_author.script import Script
 from mlrd_solvers.working import Node, dec, num
 
+if typing.TYPE_CHECKING:
+    from mlrd_author.solving.tables import Sheet
+
 Results = Mapping[str, Any]
-Rows = list[list[str]]
+FromTable = Callable[["Sheet"], Mapping[str, Any]]
+MOST_DIGITS, LONGEST_NAME = 40, 60
+_SHORT = re.compile(r"-?[0-9]{1,15}(?:\.([0-9]{1,20}))?")  # Most numbers, which can be read the quick way.
 
 
 class Input(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
@@ -30,6 +38,26 @@ class Number(Fraction):
         return dec(self) if self.in_decimals else num(self)
 
 
+def read_number(value: object) -> Number:
+    if isinstance(value, bool) or not isinstance(value, int | str | float | Decimal | Fraction):
+        raise ValueError(f"Expected a number, got {str(value)[:30]!r}")
+    if short := _SHORT.fullmatch(str(value)):
+        number = Number(int(short[0].replace(".", "")), 10 ** len(short[1] or ""))
+        number.in_decimals = number.denominator > 1
+        return number
+    text = str(value).strip().lower().replace("−", "-").replace(" ", "").replace("\u00a0", "")
+    unsigned = text.removeprefix("-") if text.startswith("-") else text.removeprefix("+")
+    pieces = [literal(piece) for piece in unsigned.removesuffix("%").split("/", 1)]
+    if any(len(piece.as_tuple().digits) > MOST_DIGITS or abs(piece.adjusted()) > MOST_DIGITS for piece in pieces):
+        raise ValueError(f"A number may have at most {MOST_DIGITS} digits")
+    if pieces[1:] == [0]:
+        raise ValueError(f"{text} divides by zero")
+    exact = Fraction(pieces[0]) / Fraction(pieces[1] if pieces[1:] else 1) / (100 if text.endswith("%") else 1)
+    number = Number(-exact if text.startswith("-") else exact)
+    number.in_decimals = "/" not in text and exact.denominator > 1
+    return number
+
+
 class Name(str):
     """A field's name for a state, class or node. One that was typed as a number goes back to JSON as one."""
 
@@ -42,16 +70,16 @@ class Method:
     kind: type[Input]
     solve: Callable[[Any, Script], Results]
     example: str
-    from_table: Callable[[Rows], Mapping[str, Any]] | None
+    from_table: FromTable | None
 
 
 def method(
-    name: str, *, example: str, from_table: Callable[[Rows], Mapping[str, Any]] | None = None
+    name: str, *, example: str, from_table: FromTable | None = None
 ) -> Callable[[Callable[[Any, Script], Results]], Method]:
     """Declare a method: a function of its `Input` and a script, which returns its named results.
 
-    `example` is commented TOML to start from. `from_table` turns the rows of a CSV file, stripped
-    and with any title and empty rows gone, into the input's fields. Numbers may stay as text.
+    `example` is commented TOML to start from. `from_table` turns the `Sheet` of a CSV file
+    or spreadsheet into the input's fields. Numbers may stay as text.
     """
 
     def declare(solve: Callable[[Any, Script], Results]) -> Method:
@@ -90,27 +118,3 @@ def check_shape(
             field,
             f"row {number} has {len(row)} entries, and needs {width or len(rows[0])}",
         )
-
-
-def is_numeric(cell: str) -> bool:
-    """Whether a cell of a table holds a number, as a heading does not."""
-    from mlrd_author.solving.inputs import read_number
-
-    try:
-        read_number(cell)
-    except ValueError:
-        return False
-    return True
-
-
-def numeric_table(rows: Rows) -> tuple[list[str], list[str], Rows]:
-    """A table of numbers as (column headings, row headings, body). Either kind of heading may be absent."""
-    has_head = not all(map(is_numeric, rows[0][1:] or rows[0])) or not rows[0][0]
-    body = rows[has_head:]
-    check(body, "the table", "has a heading and no rows")
-    has_stubs = not all(is_numeric(row[0]) for row in body) or not rows[0][0]
-    return (
-        rows[0][has_stubs:] * has_head,
-        [row[0] for row in body] * has_stubs,
-        [row[has_stubs:] for row in body],
-    )

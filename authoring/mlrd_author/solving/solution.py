@@ -15,7 +15,7 @@ from mlrd_author.compose import held
 from mlrd_author.errors import InputError, unknown
 from mlrd_author.maths.to_text import formula_text
 from mlrd_author.script import Script, laid_out
-from mlrd_author.solving.inputs import convert
+from mlrd_author.solving.inputs import READING, convert
 from mlrd_author.solving.method import Method, Name, Results
 from mlrd_author.version import __version__
 from mlrd_solvers.errors import Unsolvable
@@ -91,7 +91,9 @@ class Solution:
 def solve(name: str, fields: Mapping[str, Any]) -> Solution:
     """Work a method, such as "viterbi", on the fields that `solve METHOD --example` shows."""
     method, topic = find_method(name)
-    script = Script()
+    script, fields = Script(), dict(fields)
+    if reading := fields.pop(READING, None):
+        script.remark("{reading}", reading=plain(str(reading)))
     try:
         results = method.solve(convert(method, fields), script)
     except Unsolvable as why:

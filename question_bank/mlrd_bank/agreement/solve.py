@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 from mlrd_author.authoring import Script, say, table
-from mlrd_author.solving.inputs import LONGEST_NAME
+from mlrd_author.solving.abridged import shortened
+from mlrd_author.solving.columns import is_missing, mostly_numbers
 from mlrd_author.solving.method import (
+    LONGEST_NAME,
     Input,
     Name,
     Results,
-    Rows,
     at_most,
     check,
     check_distinct,
     check_shape,
-    is_numeric,
     method,
-    numeric_table,
 )
+from mlrd_author.solving.tables import TOTALS, Sheet, across
 from mlrd_solvers.agreement import Kappa, PairTable, Panel, count_votes, cross_tabulate
 from mlrd_solvers.names import in_order
 from mlrd_solvers.working import Step
@@ -26,9 +26,9 @@ from .workings import ACCEPTABLE, BANDS, OWN_MODEL, POOLED_MODEL, STRONG, explai
 
 MOST_ITEMS, MOST_CATEGORIES, MOST_CELLS, GREATEST_COUNT = 20_000, 100, 500_000, 10**12
 MOST_ANNOTATORS = 10_000
-_MOST_ROWS, _MOST_COLUMNS, _MOST_LETTERS, _LONGEST_STUB = 20, 6, 36, 24
+_MOST_ROWS, _MOST_COLUMNS, _MOST_LETTERS = 20, 6, 36
 _MISSING = ("", "-", "–", "?", "NA", "N/A")
-_ITEM_HEADINGS = ("", "id", "item", "items", "subject", "document")
+_ANNOTATORS = ("annotator", "rater", "coder", "worker", "judge")
 Ratings = list[list[int | str | None]]
 
 
@@ -93,7 +93,7 @@ def _exhibit_rows(p: Script, head: list[Any], rows: list[list[Any]], count: int,
 
 
 def _exhibit_labels(p: Script, labels: Sequence[str], head: list[str], *columns: Sequence[Any]) -> None:
-    stubs = [label if len(label) <= _LONGEST_STUB else label[: _LONGEST_STUB - 3] + "..." for label in labels]
+    stubs = map(shortened, labels)
     rows = [list(row) for row in zip(stubs, *columns, strict=True)][:_MOST_ROWS]
     _exhibit_rows(p, ["Label", *map(say, head)], rows, len(labels), "labels")
 
@@ -116,45 +116,64 @@ def _conclude(p: Script, result: Kappa) -> dict[str, Step | None]:
     return results | {"kappa": kappa}
 
 
-def _ratings_from(rows: Rows) -> dict[str, Any]:
+def _ratings_from(sheet: Sheet) -> dict[str, Any]:
     """A row an item, under a row that names the annotators. A first column that names the items is dropped."""
-    body = rows[1:]
-    check(body, "the table", "has a heading and no rows")
-    check(
-        not any(
-            cell not in _MISSING and cell == other for row in body for cell, other in zip(rows[0], row, strict=True)
-        ),
-        "the table",
-        "needs a first row that names the annotators",
-    )
-    firsts, others = {row[0] for row in body}, {cell for row in body for cell in row[1:]}
-    has_stubs = rows[0][0].lower() in _ITEM_HEADINGS or (len(firsts) == len(body) > 2 and firsts.isdisjoint(others))
-    return {"ratings": [row[has_stubs:] for row in body]}
+    sheet.split(headed=True)
+    sheet.take_index()
+    sheet.take(*TOTALS)
+    for column in sheet.columns:
+        check(
+            is_missing(column.heading) or column.heading not in column.cells,
+            f"row {sheet.lines[0]}",
+            f"{column.title} is one of the labels; the table needs a first row that names the annotators",
+        )
+    check(len(sheet.columns) > 1, "the table", "needs a column for each annotator, or for each category")
+    firsts, *others = (column.cells for column in sheet.columns)
+    if len(set(firsts)) == len(firsts) > 2 and len(others) > 1 and all(map(set(firsts).isdisjoint, others)):
+        del sheet.columns[0]
+    spellings: dict[str, str] = {}
+    ratings = [column.labels("annotators", spellings, gaps=True) for column in sheet.columns]
+    if gaps := sum(labels.count("") for labels in ratings):
+        sheet.notes.append(f"Labels missing: {gaps}.")
+    signs = ["+", "-"] if set(spellings) == {"+", "-"} else None
+    return {"ratings": across(ratings), "categories": signs}
 
 
-def _holds_counts(rows: Rows) -> bool:
+def _holds_counts(sheet: Sheet) -> bool:
     """Numbers are counts, unless the headings say that they are annotators' labels."""
-    by_annotator = rows[0][-1].lower().startswith(("annotator", "rater", "coder", "worker", "judge"))
-    return not by_annotator and all(is_numeric(cell) for row in rows[1:] or rows for cell in row[1:] or row)
+    if sheet.is_crossed:
+        return True
+    by_annotator = sum(cell.lower().startswith(_ANNOTATORS) for cell in sheet.rows[0]) > 1
+    columns = [cells for cells in across(sheet.rows[1:] or sheet.rows) if any(cells)]
+    # Names and notes are seldom repeated, as labels are.
+    repeating = [
+        cells for cells in columns if not mostly_numbers(cells) and len({*cells} - {""}) < sum(map(bool, cells))
+    ]
+    return not by_annotator and len(repeating) < 2 <= sum(map(mostly_numbers, columns))
 
 
-def _cohen_table(rows: Rows) -> dict[str, Any]:
-    if not _holds_counts(rows):
-        return _ratings_from(rows)
-    columns, stubs, body = numeric_table(rows)
-    if columns and stubs:
-        check(sorted(columns) == sorted(stubs), "the table", "its rows and its columns must name the same categories")
-        body = [body[stubs.index(column)] for column in columns]
-    return {"table": body, "categories": columns or stubs or None}
+def _cohen_table(sheet: Sheet) -> dict[str, Any]:
+    if not _holds_counts(sheet):
+        return _ratings_from(sheet)
+    sheet.split()
+    check(
+        len(sheet.columns[0].cells) <= len(sheet.columns) or sheet.is_crossed,
+        "the table",
+        "has too many rows for a square of counts; if its numbers are labels, head the columns rater 1 and rater 2",
+    )
+    categories = sheet.square()
+    counts = across(column.counts("the second annotator's categories") for column in sheet.columns)
+    return {"table": counts, "categories": categories}
 
 
-def _fleiss_table(rows: Rows) -> dict[str, Any]:
-    if not _holds_counts(rows):
-        return _ratings_from(rows)
-    if rows[0][0].lower() in _ITEM_HEADINGS:
-        return {"counts": [row[1:] for row in rows[1:]], "categories": rows[0][1:]}
-    columns, _, body = numeric_table(rows)
-    return {"counts": body, "categories": columns or None}
+def _fleiss_table(sheet: Sheet) -> dict[str, Any]:
+    if not _holds_counts(sheet):
+        return _ratings_from(sheet)
+    sheet.split()
+    sheet.take(*TOTALS)
+    sheet.take_names()
+    counts = across(column.counts("counts of each category") for column in sheet.columns)
+    return {"counts": counts, "categories": [column.heading for column in sheet.columns] if sheet.is_headed else None}
 
 
 def _pair_from(data: CohenInput, p: Script) -> PairTable:

@@ -10,7 +10,9 @@ from mlrd_author.authoring import Script, maths, plain, table
 from mlrd_author.blocks import Point
 from mlrd_author.figures import layout
 from mlrd_author.figures.metrics import measure
-from mlrd_author.solving.method import Input, Name, Number, Results, Rows, at_most, check, is_numeric, method
+from mlrd_author.solving.columns import BLANKS, spelt_as
+from mlrd_author.solving.method import Input, Name, Number, Results, at_most, check, method
+from mlrd_author.solving.tables import Sheet, across
 from mlrd_solvers.bayes_nets.graph import Dag, Statement
 from mlrd_solvers.bayes_nets.inference import Event, Network, Row, eliminated, elimination_order, enumerated, rows
 from mlrd_solvers.working import Node, Step, count, dec, probability, total
@@ -64,17 +66,31 @@ def _key(row: Row) -> str:
     return "".join(f"{value:d}" for value in row)
 
 
-def _from_table(lines: Rows) -> dict[str, Any]:
+def _from_table(sheet: Sheet) -> dict[str, Any]:
     """A row for each variable: its name, its parents, then its probabilities from all parents 1 down to all 0."""
+    sheet.split("node", "variable", "parents")
+    named, above = sheet.take("node", "variable", "name"), sheet.take("parents", "parent")
+    sheet.take_index()
+    check(len(sheet.columns) > (named is None), "the table", "each row needs a variable, its parents and probabilities")
+    named = named or sheet.columns.pop(0)
+    if above is None and not sheet.columns[0].is_numeric:
+        above = sheet.columns.pop(0)
+    check(sheet.columns, "the table", "needs each variable's probabilities after its parents")
+    names = named.labels("the variables")
+    lists = above.text("their parents") if above else [""] * len(names)
+    table = across(column.numbers("probabilities", gaps=True) for column in sheet.columns)
     nodes: dict[str, Any] = {}
-    for line in lines[not any(map(is_numeric, lines[0][2:])) :]:
-        check(len(line) > 2, "the table", "each row needs a variable, its parents and its probabilities")
-        name, parents, chances = line[0], line[1].split(), list(filter(None, line[2:]))
-        check(name not in nodes, "the table", f"{name!r} is listed twice")
-        at_most(len(parents), MOST_PARENTS, name, "parents")
-        check(
-            len(chances) == 2 ** len(parents), name, f"has {len(chances)} probabilities, and needs {2 ** len(parents)}"
+    for index, (name, listed, cells) in enumerate(zip(names, lists, table, strict=True)):
+        typed = [listed] if listed in names else listed.replace(",", " ").replace(";", " ").split()
+        parents, chances = (
+            [spelt_as(each, names) or each for each in typed if each not in BLANKS],
+            [*filter(None, cells)],
         )
+        at_most(len(parents), MOST_PARENTS, name, "parents")
+        if name in nodes:
+            named.refuse(index, "is listed twice; keep one row")
+        if len(chances) != 2 ** len(parents):
+            named.refuse(index, f"has {len(chances)} probabilities, and needs {2 ** len(parents)}")
         nodes[name] = {"parents": parents, "p1": dict(zip(map(_key, rows(len(parents))), chances, strict=True))}
     return {"nodes": nodes}
 

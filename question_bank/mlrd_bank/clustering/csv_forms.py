@@ -2,38 +2,40 @@
 
 from typing import Any
 
-from mlrd_author.solving.method import (
-    Rows,
-    check,
-    check_shape,
-    is_numeric,
-    numeric_table,
-)
+from mlrd_author.solving.tables import CLASSES, Sheet
+
+_CLUSTERS = ("cluster", "clusters", "predicted", "assigned")
+_GOLD = ("gold", "true", "truth", "actual", "class")
 
 
-def points_table(rows: Rows) -> dict[str, Any]:
+def points_table(sheet: Sheet) -> dict[str, Any]:
     """A row for each point. Rows whose names begin with "centroid" are the start instead."""
-    _, names, body = numeric_table(rows)
-    start = [row for name, row in zip(names, body, strict=False) if name.lower().startswith("centroid")]
-    check(start, "the table", "needs a row for each starting centroid, named centroid 1, centroid 2 and so on")
-    points = [(name, row) for name, row in zip(names, body, strict=True) if not name.lower().startswith("centroid")]
-    fields = {"points": [row for _, row in points], "initial_centroids": start}
-    return fields | ({"names": [name for name, _ in points]} if all(name for name, _ in points) else {})
+    sheet.split()
+    named, rows = sheet.take_names(), sheet.features()
+    if named is None:
+        return {"points": rows}
+    points: list[tuple[str, list[str]]] = []
+    start: list[tuple[str, list[str]]] = []
+    for name, row in zip(named.text("names"), rows, strict=True):
+        (start if name.lower().startswith("centroid") else points).append((name, row))
+    names = [name for name, _ in points]
+    return {
+        "points": [row for _, row in points],
+        "initial_centroids": [row for _, row in start] or None,
+        "names": names if all(names) else None,
+    }
 
 
-def labelled_table(rows: Rows) -> dict[str, Any]:
-    """A row for each point, ending with its cluster."""
-    check(all(len(row) > 1 for row in rows), "the table", "needs each point's features and then its cluster")
-    _, names, body = numeric_table([row[:-1] for row in rows])
-    return {"points": body, "labels": [row[-1] for row in rows[-len(body) :]], "names": names or None}
+def labelled_table(sheet: Sheet) -> dict[str, Any]:
+    """A row for each point, with its cluster."""
+    sheet.split(*_CLUSTERS)
+    labels = sheet.take_outcome(*_CLUSTERS, *CLASSES, "group", is_class=True).labels("the cluster")
+    named = sheet.take_names()
+    return {"points": sheet.features(), "labels": labels, "names": named.labels("names") if named else None}
 
 
-def labels_table(rows: Rows) -> dict[str, Any]:
-    """Columns headed gold and cluster, or else two columns in that order, with no heading."""
-    head = [cell.lower().removesuffix("s") for cell in rows[0]]
-    if "gold" in head and "cluster" in head:
-        check_shape(rows, "the table")
-        return {field: [row[head.index(field.removesuffix("s"))] for row in rows[1:]] for field in ("gold", "clusters")}
-    check(all(len(row) == 2 for row in rows), "the table", "needs two columns, or columns headed gold and cluster")
-    is_headed = any(not is_numeric(rows[0][j]) and all(is_numeric(row[j]) for row in rows[1:]) for j in (0, 1))
-    return {"gold": [row[0] for row in rows[is_headed:]], "clusters": [row[1] for row in rows[is_headed:]]}
+def labels_table(sheet: Sheet) -> dict[str, Any]:
+    """Columns headed gold and cluster, or else two columns in that order."""
+    sheet.split(*_GOLD, *_CLUSTERS, *CLASSES, "group")
+    gold, clusters = sheet.take_each(gold=_GOLD, cluster=_CLUSTERS)
+    return {"gold": gold.labels("the gold class"), "clusters": clusters.labels("the cluster")}

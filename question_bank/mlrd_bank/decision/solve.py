@@ -8,19 +8,9 @@ from typing import Any
 
 from mlrd_author.authoring import Prose, Script, maths, table
 from mlrd_author.figures.plot import Series
-from mlrd_author.solving.method import (
-    Input,
-    Name,
-    Number,
-    Results,
-    Rows,
-    at_most,
-    check,
-    check_distinct,
-    check_shape,
-    is_numeric,
-    method,
-)
+from mlrd_author.solving.columns import key, spelt_as
+from mlrd_author.solving.method import Input, Name, Number, Results, at_most, check, check_distinct, check_shape, method
+from mlrd_author.solving.tables import CLASSES, Sheet, across
 from mlrd_solvers.decision import algebra, bayes, roc
 from mlrd_solvers.decision.roc import Cut
 from mlrd_solvers.working import Node, argmax, argmin, choice, dec, num, probability, quiet, tex, tied, total
@@ -50,15 +40,24 @@ class Scores(Input):
     miss_loss: Number | None = None
 
 
-def _decision_table(rows: Rows) -> dict[str, Any]:
-    check(all(len(row) >= 3 for row in rows), "the table", "needs columns for the class, its prior and its likelihood")
-    head, body = ([], rows) if is_numeric(rows[0][1]) else (rows[0], rows[1:])
-    fields: dict[str, Any] = {
-        name: [row[column] for row in body] for column, name in enumerate(("classes", "prior", "likelihood"))
+def _decision_table(sheet: Sheet) -> dict[str, Any]:
+    """A row for each class: its name, prior and likelihood, then the loss of each action."""
+    sheet.split("prior", "likelihood")
+    found = [sheet.take(*CLASSES, "name"), sheet.take("prior", "priors"), sheet.take("likelihood", "likelihoods")]
+    sheet.take_index()
+    check(len(sheet.columns) >= found.count(None), "the table", "needs columns for the class, prior and likelihood")
+    named, prior, likelihood = (column or sheet.columns.pop(0) for column in found)
+    check(found[0] or named.place < prior.place or not named.is_numeric, "the table", "needs a column headed 'class'")
+    classes = named.labels("the classes")
+    fields = {"classes": classes, "prior": prior.numbers("priors"), "likelihood": likelihood.numbers("likelihoods")}
+    actions = [spelt_as(column.heading, classes) or column.heading for column in sheet.columns]
+    losses = [column.numbers("the losses of each action") for column in sheet.columns]
+    if sorted(actions) == sorted(classes):
+        losses, actions = [losses[actions.index(name)] for name in classes], classes
+    return fields | {
+        "loss_rows_true_columns_decided": across(losses) or None,
+        "actions": actions if any(actions) else None,
     }
-    if any(row[3:] for row in body):
-        fields |= {"loss_rows_true_columns_decided": [row[3:] for row in body], "actions": head[3:] or None}
-    return fields
 
 
 def _losses(data: Decision) -> list[list[Node]]:
@@ -134,10 +133,17 @@ def solve_decision(data: Decision, p: Script) -> Results:
     return {**results, **(_ratio_test(data, losses, p) if is_binary else {})}
 
 
-def _scores_table(rows: Rows) -> dict[str, Any]:
-    check(all(len(row) == 2 for row in rows), "the table", "needs two columns: the label, and then the score")
-    body = rows[not is_numeric(rows[0][1]) :]
-    return {"labels": [row[0] for row in body], "scores": [row[1] for row in body]}
+def _scores_table(sheet: Sheet) -> dict[str, Any]:
+    headings = (*CLASSES, "gold", "true", "truth", "actual", "ytrue", "y")
+    sheet.split("score", *CLASSES)
+    labels, scores = sheet.take_each(label=headings, score=("score", "scores", "probability", "prob", "yscore"))
+    if (
+        len(set(scores.cells)) == 2 < len(set(labels.cells))
+        and labels.is_numeric
+        and key(labels.heading) not in headings
+    ):
+        labels, scores = scores, labels
+    return {"labels": labels.labels("the label"), "scores": scores.numbers("the score")}
 
 
 def _positive_class(data: Scores) -> str:

@@ -7,19 +7,8 @@ from operator import mul
 from typing import Any, Literal
 
 from mlrd_author.authoring import Script, maths, table
-from mlrd_author.solving.method import (
-    Input,
-    Name,
-    Number,
-    Results,
-    Rows,
-    at_most,
-    check,
-    check_distinct,
-    check_shape,
-    is_numeric,
-    method,
-)
+from mlrd_author.solving.method import Input, Name, Number, Results, at_most, check, check_distinct, check_shape, method
+from mlrd_author.solving.tables import CLASSES, Sheet
 from mlrd_solvers.discriminants.estimates import WORKED_POINTS, Sample, summed
 from mlrd_solvers.discriminants.rules import Linear, distance, linear, posteriors, score
 from mlrd_solvers.discriminants.symmetric import Symmetric
@@ -62,16 +51,18 @@ class Gaussians(Labelled):
     unbiased: bool = False
 
 
-def _from_table(rows: Rows) -> dict[str, Any]:
-    """A row is a point's features and then its class. A class of "?" marks the point to classify."""
-    check(all(len(row) > 1 for row in rows), "the table", "needs a column for each feature, and then the class")
-    groups: dict[str, Rows] = {}
-    for *features, label in rows[not any(map(is_numeric, rows[0][:-1])) :]:
-        check(label, "the table", 'has a row with no class: write "?" for the point to classify')
-        groups.setdefault(label, []).append(features)
-    unknown = groups.pop("?", [[]])
-    check(len(unknown) == 1, "the table", 'may have only one row of class "?"')
-    return {"classes": list(groups.values()), "names": list(groups)} | ({"point": unknown[0]} if unknown[0] else {})
+def _from_table(sheet: Sheet) -> dict[str, Any]:
+    """A row is a point's features and its class. A class of "?" marks the point to classify."""
+    sheet.split(*CLASSES)
+    column = sheet.take_outcome(*CLASSES, is_class=True)
+    sheet.take_names()
+    groups: dict[str, list[list[str]]] = {}
+    for index, (label, point) in enumerate(zip(column.labels("the class", gaps=True), sheet.features(), strict=True)):
+        if not label and (column.cells[index] != "?" or label in groups):
+            column.refuse(index, "is not a class; type one, or '?' for the one point to classify")
+        groups.setdefault(label, []).append(point)
+    unknown = groups.pop("", None)
+    return {"classes": list(groups.values()), "names": list(groups), "point": unknown[0] if unknown else None}
 
 
 def _read(data: Labelled) -> tuple[list[str], list[Sample], list[Node]]:

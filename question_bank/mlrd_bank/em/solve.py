@@ -6,7 +6,8 @@ from typing import Any
 
 from mlrd_author.authoring import Script, maths, table
 from mlrd_author.maths.numbers import long_form
-from mlrd_author.solving.method import Input, Number, Results, Rows, at_most, check, method, numeric_table
+from mlrd_author.solving.method import Input, Number, Results, at_most, check, method
+from mlrd_author.solving.tables import Sheet
 from mlrd_solvers.em import runs
 from mlrd_solvers.em.runs import Data, State, Variances, Visit
 from mlrd_solvers.em.steps import Coins, e_step, m_step
@@ -36,13 +37,27 @@ class Mixture(Input):
         return Number(1, 2) if self.initial_weight_a is None else self.initial_weight_a
 
 
-def _from_table(rows: Rows) -> dict[str, Any]:
-    head, _, body = numeric_table(rows)
+def _from_table(sheet: Sheet) -> dict[str, Any]:
+    """A column of data, and perhaps one of frequencies."""
+    sheet.split("heads")
+    sheet.take_names()
+    repeats = sheet.take("frequency", "frequencies", "freq", "count", "times") if len(sheet.columns) > 1 else None
+    tosses = sheet.take("tosses")
+    if repeats is None and len(sheet.columns) == 2 and not sheet.is_headed:
+        repeats = sheet.columns.pop()
+    fields: dict[str, Any] = {"frequencies": repeats.counts("frequencies")} if repeats else {}
+    if tosses:
+        fields["tosses"] = (lengths := tosses.counts("the number of tosses"))[0]
+        for index, length in enumerate(lengths):
+            if length != lengths[0]:
+                tosses.refuse(index, f"differs from {lengths[0]}; every trial needs the same number of tosses")
+    heads = sheet.take("heads")
     check(
-        {len(row) for row in body} in ({1}, {2}), "the table", "needs a column of data, and may have one of frequencies"
+        len(sheet.columns) == (heads is None),
+        "the table",
+        "needs one column of data; head any other 'frequency', 'id' or 'notes'",
     )
-    field = "heads" if head and head[0].lower() == "heads" else "values"
-    return dict(zip((field, "frequencies"), map(list, zip(*body, strict=True)), strict=False))
+    return fields | ({"heads": heads.counts("heads")} if heads else {"values": sheet.columns[0].numbers("the values")})
 
 
 def _data(given: Mixture) -> Data:

@@ -4,19 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from mlrd_author.authoring import Script, maths, table
-from mlrd_author.solving.method import (
-    Input,
-    Name,
-    Results,
-    Rows,
-    at_most,
-    check,
-    check_distinct,
-    check_shape,
-    is_numeric,
-    method,
-    numeric_table,
-)
+from mlrd_author.solving.abridged import shortened
+from mlrd_author.solving.columns import key
+from mlrd_author.solving.method import Input, Name, Results, at_most, check, check_distinct, check_shape, method
+from mlrd_author.solving.tables import Sheet, across
 from mlrd_solvers.evaluation import metrics
 from mlrd_solvers.names import in_order
 from mlrd_solvers.working import frac, probability, tex, total
@@ -35,20 +26,24 @@ class Confusion(Input):
     predicted: list[Name] | None = None
 
 
-def _confusion_table(rows: Rows) -> dict[str, Any]:
-    head = [cell.lower() for cell in rows[0]]
-    if "gold" in head and "predicted" in head:
-        return {field: [row[head.index(field)] for row in rows[1:]] for field in ("gold", "predicted")}
-    is_matrix = abs(len(rows) - len(head)) <= 1 and is_numeric(rows[-1][-1])
+_GOLD = ("gold", "true", "actual", "truth", "ytrue", "goldlabel", "truelabel", "label")
+_PREDICTED = ("predicted", "prediction", "pred", "ypred", "predictedlabel", "system")
+
+
+def _confusion_table(sheet: Sheet) -> dict[str, Any]:
+    """Columns of gold and predicted labels, or a matrix whose corner may say that its rows are gold."""
+    head = {key(cell) for cell in sheet.rows[0]}
+    sheet.split(*_GOLD[:3], *_PREDICTED[:3])
+    if head.intersection(_GOLD) and head.intersection(_PREDICTED) and not sheet.is_crossed:
+        gold, predicted = sheet.take_each(gold=_GOLD, predicted=_PREDICTED)
+        spellings: dict[str, str] = {}
+        return {"gold": gold.labels("gold", spellings), "predicted": predicted.labels("predicted", spellings)}
+    is_matrix = any(column.is_numeric for column in sheet.columns)
     check(is_matrix, "the table", "must be a square matrix of counts, or have columns headed gold and predicted")
-    has_corner = head[0].startswith(("gold", "true", "actual"))
-    columns, stubs, body = numeric_table([["", *rows[0][1:]], *rows[1:]] if has_corner else rows)
-    check(not (columns and stubs) or columns == stubs, "the table", "needs the same labels, in order, on both axes")
-    return {"labels": columns or stubs or None, "matrix_rows_gold" if has_corner else "matrix_rows_predicted": body}
-
-
-def _short(label: str) -> str:
-    return label if len(label) <= 24 else label[:21] + "..."
+    labels = sheet.square()
+    is_gold = any(key(cell).startswith(_GOLD[:3]) and cell not in (labels or ()) for cell in sheet.rows[0])
+    counts = across(column.counts("predictions" if is_gold else "gold classes") for column in sheet.columns)
+    return {"labels": labels, "matrix_rows_gold" if is_gold else "matrix_rows_predicted": counts}
 
 
 def _from_labels(data: Confusion) -> tuple[Sequence[str], list[list[int]]]:
@@ -86,7 +81,7 @@ def _read_matrix(data: Confusion) -> tuple[Sequence[str], list[list[int]]]:
 
 
 def _show_classes(p: Script, labels: Sequence[str], classes: Sequence[metrics.Outcomes]) -> None:
-    names = [_short(label) for label in labels]
+    names = [shortened(label) for label in labels]
     p.explain("Each class is scored against all the others.")
     if len(classes) <= _WORKED_CLASSES:
         p.exhibit(counts_table("Class", names, classes))
@@ -115,7 +110,7 @@ matrix_rows_predicted = [[70, 4, 3], [6, 12, 1], [1, 0, 3]]
 )
 def confusion_metrics(data: Confusion, p: Script) -> Results:
     labels, matrix = _read_matrix(data)
-    classes = metrics.per_class(matrix, [tex(_short(label)) for label in labels])
+    classes = metrics.per_class(matrix, [tex(shortened(label)) for label in labels])
     size = sum(map(sum, matrix))
     p.explain("There are {size} item{size:s}. Predictions are taken as rows, and gold labels as columns.", size=size)
     widths = [max(len(label), len(str(size))) + 2 for label in labels]

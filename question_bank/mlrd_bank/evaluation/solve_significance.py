@@ -4,16 +4,9 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from mlrd_author.authoring import Script, maths, table
-from mlrd_author.solving.method import (
-    Input,
-    Number,
-    Results,
-    Rows,
-    at_most,
-    check,
-    method,
-    numeric_table,
-)
+from mlrd_author.solving.columns import key
+from mlrd_author.solving.method import Input, Number, Results, at_most, check, method
+from mlrd_author.solving.tables import Sheet
 from mlrd_solvers.evaluation import permutation, sign
 from mlrd_solvers.working import Step, dec, num
 
@@ -21,6 +14,7 @@ from .workings import list_extremes, tails_plot, verdict
 
 MOST_TRIALS, MOST_PAIRS, MOST_SUMS = 50_000, 5_000, 3_000_000
 _PLOTTED, _LISTED = 60, 20
+_DIFFERENCES = ("difference", "differences", "diff", "sign")
 _TIE_RULES: dict[sign.TieRule, tuple[str, str]] = {
     "share": ("ties_split_course", "each side is given half of the ties, rounded up"),
     "drop": ("ties_dropped", "the ties are dropped"),
@@ -53,26 +47,28 @@ class Swaps(Paired):
     alternative: permutation.Alternative = "two-sided"
 
 
-def _score_columns(rows: Rows) -> list[list[str]]:
-    """The columns of scores, without a first column of names or one that is headed as a numbering."""
-    if rows[0][0].lower() in ("id", "item", "fold", "pair", "#") and len(rows[0]) > 1:
-        rows = [row[1:] for row in rows]
-    return [list(column) for column in zip(*numeric_table(rows)[2], strict=True)]
+def _paired_table(sheet: Sheet) -> dict[str, Any]:
+    """Columns headed A and B, or else the two columns of scores in that order."""
+    sheet.take(*_DIFFERENCES)
+    a, b = sheet.take_each(A=("a", "systema", "modela", "scorea"), B=("b", "systemb", "modelb", "scoreb"))
+    return {"a": a.numbers("system A"), "b": b.numbers("system B")}
 
 
-def _signs_table(rows: Rows) -> dict[str, Any]:
-    head = [cell.lower() for cell in rows[0]]
-    if len(rows) == 2 and {"plus", "minus"} <= set(head):
-        return dict(zip(head, rows[1], strict=True))
-    columns = _score_columns(rows)
-    check(len(columns) == 2, "the table", f"needs two columns of scores, and has {len(columns)}")
-    return dict(zip("ab", columns, strict=True))
+def _signs_table(sheet: Sheet) -> dict[str, Any]:
+    sheet.split()
+    if not {"plus", "minus"} <= {key(column.heading) for column in sheet.columns}:
+        return _paired_table(sheet)
+    check(len(sheet.columns[0].cells) == 1, "the table", "needs just one row under plus, minus and ties")
+    found = {"plus": sheet.take("plus"), "minus": sheet.take("minus"), "ties": sheet.take("ties", "tie", "null")}
+    return {field: column.counts(field)[0] for field, column in found.items() if column}
 
 
-def _swaps_table(rows: Rows) -> dict[str, Any]:
-    columns = _score_columns(rows)
-    check(len(columns) in (1, 2), "the table", "needs two columns of scores, or one of differences")
-    return {"differences": columns[0]} if len(columns) == 1 else dict(zip("ab", columns, strict=True))
+def _swaps_table(sheet: Sheet) -> dict[str, Any]:
+    sheet.split()
+    sheet.take_names(2)
+    if len(sheet.columns) == 1:
+        return {"differences": sheet.columns[0].numbers("the differences, A less B")}
+    return _paired_table(sheet)
 
 
 def _pairs(data: Paired, limit: int, instead: str) -> tuple[list[Number], list[Number]]:

@@ -4,18 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from mlrd_author.authoring import Script, table
-from mlrd_author.solving.method import (
-    Input,
-    Name,
-    Number,
-    Results,
-    Rows,
-    at_most,
-    check,
-    check_distinct,
-    method,
-    numeric_table,
-)
+from mlrd_author.solving.method import Input, Name, Number, Results, at_most, check, check_distinct, method
+from mlrd_author.solving.tables import Sheet
 from mlrd_solvers.errors import Unsolvable
 from mlrd_solvers.genetic.selection import by_rank, roulette, spin, standings, tournament
 from mlrd_solvers.working import Node, Step
@@ -35,14 +25,20 @@ class Population(Input):
     spins: list[Number] | None = None
 
 
-def _from_table(rows: Rows) -> dict[str, Any]:
-    head, stubs, body = numeric_table(rows)
-    if len(body) == 1 and len(body[0]) > 1:
-        return {"fitness": body[0], "names": head or None}
-    check(all(len(row) == len(body[0]) > 0 for row in body), "the table", "needs a fitness at the end of every row")
-    check(len(body[0]) + bool(stubs) <= 2, "the table", "needs one column of fitnesses, after any column of names")
-    numbered = [row[0] for row in body] if len(body[0]) == 2 else None
-    return {"fitness": [row[-1] for row in body], "names": stubs or numbered}
+def _from_table(sheet: Sheet) -> dict[str, Any]:
+    """A column of fitnesses, perhaps with one of names; or else a row of them."""
+    sheet.split("fitness")
+    fitness = sheet.take("fitness")
+    if fitness is None and len(sheet.columns[0].cells) == 1:
+        sheet.take_names()
+        names = [column.heading for column in sheet.columns] if sheet.is_headed else None
+        return {"fitness": [column.numbers("fitnesses")[0] for column in sheet.columns], "names": names}
+    named = sheet.take_names()
+    if fitness is None:
+        check(len(sheet.columns) + bool(named) <= 2, "the table", "has several columns; head the right one 'fitness'")
+        fitness = sheet.columns.pop()
+    named = named or next(iter(sheet.columns), None)
+    return {"fitness": fitness.numbers("fitness"), "names": named.text("names") if named else None}
 
 
 def _checked(data: Population) -> dict[str, Node]:

@@ -4,7 +4,10 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from mlrd_author.solving.method import Input, Name, Number, Rows, at_most, check, check_distinct, check_shape
+from mlrd_author.errors import InputError
+from mlrd_author.solving.columns import spelt_as
+from mlrd_author.solving.method import Input, Name, Number, at_most, check, check_distinct, check_shape
+from mlrd_author.solving.tables import TOTALS, Sheet, across
 from mlrd_solvers.hmm.estimation import Labelled
 from mlrd_solvers.hmm.model import END, Model, Notation, Row
 
@@ -116,40 +119,51 @@ def record_of(data: EstimateInput) -> tuple[list[Labelled], Sequence[str], Seque
     return [Labelled(tuple(each.states), tuple(each.observations)) for each in data.sequences], states, symbols
 
 
-def model_from_table(rows: Rows) -> dict[str, Any]:
+def model_from_table(sheet: Sheet) -> dict[str, Any]:
     """A row for each state: its name, initial, transitions, end if any, and emissions. Then the observations."""
-    check(
-        len(rows) > 2 and rows[-1][0].lower() == "observations",
-        "the table",
-        "needs a heading, a row for each state, and a last row that starts with 'observations'",
-    )
-    head, *body = ([cell for cell in row if cell or not index] for index, row in enumerate(rows[:-1]))
-    while not head[-1] and len(head) > 1:
-        head.pop()
-    check_shape(body, "the table", width=len(head))
-    states, after = [row[0] for row in body], 2 + len(body)
-    check(head[2:after] == states, "the table", "its headings must be state, initial, each state in order, the symbols")
-    has_end = [cell.lower() for cell in head[after : after + 1]] == ["end"]
+    observations = sheet.pop_row("observations")
+    check(observations, "the table", "needs a row that starts with 'observations', and then has one in each cell")
+    sheet.split(headed=True)
+    sheet.take(*TOTALS)
+    named = sheet.take("state", "states") or sheet.take_names()
+    sheet.take_index()
+    if named is None:
+        raise InputError("the table: needs a column headed 'state'")
+    states, moves = named.text("the states"), []
+    check_distinct(states, named.title)
+    for index, state in enumerate(states):
+        headings = [column.heading for column in sheet.columns]
+        if (heading := spelt_as(state, headings)) is None:
+            named.refuse(index, "heads no column; add one for the transitions to this state")
+        moves.append(sheet.columns.pop(headings.index(heading)).numbers("transitions"))
+    initial, end = sheet.take("initial", "start", "prior", "pi", "π"), sheet.take("end")
+    if initial is None:
+        raise InputError("the table: needs a column headed 'initial'")
+    symbols = [column.heading for column in sheet.columns]
     return {
         "states": states,
-        "symbols": head[after + has_end :],
-        "initial": [row[1] for row in body],
-        "transition": [row[2:after] for row in body],
-        "end": [row[after] for row in body] if has_end else None,
-        "emission": [row[after + has_end :] for row in body],
-        "observations": [cell for cell in rows[-1][1:] if cell],
+        "symbols": symbols,
+        "initial": initial.numbers("the initial probabilities"),
+        "transition": across(moves),
+        "end": end.numbers("moves to the end state") if end else None,
+        "emission": across(column.numbers("emissions") for column in sheet.columns),
+        "observations": [spelt_as(symbol, symbols) or symbol for symbol in observations or ()],
     }
 
 
-def record_from_table(rows: Rows) -> dict[str, Any]:
+def record_from_table(sheet: Sheet) -> dict[str, Any]:
     """A row for each step, under the headings state, observation and (for several sequences) sequence."""
-    head = [cell.lower() for cell in rows[0]]
-    check({"state", "observation"} <= set(head), "the table", "needs columns headed state and observation")
-    check_shape(rows, "the table")
+    sheet.split("state", "observation")
+    check(sheet.is_headed, "the table", "needs columns headed state and observation")
+    numbered = sheet.take("sequence", "seq", "sequenceid", "sentence")
+    visited, emitted = sheet.take_each(state=("state", "states", "tag"), observation=("observation", "observations"))
+    states, observations = visited.labels("the state"), emitted.labels("the observation")
+    owners = numbered.labels("the sequence") if numbered else [""] * len(states)
+    if numbered is None:
+        sheet.notes.append("No column is headed 'sequence', so the rows are one sequence.")
     sequences: dict[str, dict[str, list[str]]] = {}
-    for row in rows[1:]:
-        cells = dict(zip(head, row, strict=True))
-        sequence = sequences.setdefault(cells.get("sequence", ""), {"states": [], "observations": []})
-        sequence["states"].append(cells["state"])
-        sequence["observations"].append(cells["observation"])
+    for owner, state, observation in zip(owners, states, observations, strict=True):
+        sequence = sequences.setdefault(owner, {"states": [], "observations": []})
+        sequence["states"].append(state)
+        sequence["observations"].append(observation)
     return {"sequences": list(sequences.values())}

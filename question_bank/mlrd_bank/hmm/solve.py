@@ -7,6 +7,7 @@ from typing import Any
 
 from mlrd_author.authoring import Script, table, worked
 from mlrd_author.figures.states import can_draw
+from mlrd_author.solving.abridged import listed
 from mlrd_author.solving.method import Results, check, method
 from mlrd_solvers.hmm import inference
 from mlrd_solvers.hmm.estimation import Estimator, tally
@@ -49,11 +50,6 @@ count_last = false     # true divides transitions by all of a state's occurrence
 """
 
 
-def _some(p: Script, items: Sequence[Any]) -> list[Any]:
-    rest = len(items) - _MOST_NAMED
-    return [*items[:_MOST_NAMED], *([p.say("{n} more", n=rest)] if rest > 0 else [])]
-
-
 def _show_table(p: Script, head: Sequence[Any], rows: Sequence[Sequence[Any]], cell_width: int) -> None:
     """A table in pieces that fit the page, cut short if it is large."""
     if len(rows) > _MOST_ROWS or len(head) > _MOST_COLUMNS + 1:
@@ -87,7 +83,7 @@ def _introduce(model: Model, p: Script) -> None:
         p.remark(
             """The probabilities for {rows} sum to less than 1. They are used as given, as if cut from a larger model,
             so only paths through the listed states are counted.""",
-            rows=_some(p, short),
+            rows=listed(short, _MOST_NAMED),
         )
 
 
@@ -146,7 +142,7 @@ def _report_ties(decoding: Decoding, p: Script) -> None:
     if ties:
         p.remark(
             "Predecessors tie for {cells}, and the first listed is taken. {effect}",
-            cells=_some(p, [p.say("{state} at $t = @t$", state=state, t=time) for time, state in ties]),
+            cells=listed([p.say("{state} at $t = @t$", state=s, t=time) for time, s in ties], _MOST_NAMED),
             effect="Another path is therefore just as probable."
             if any(route[time - 1] == state for time, state in ties)
             else "None of these cells is on the path given.",
@@ -263,7 +259,9 @@ def hmm_estimate(data: EstimateInput, p: Script) -> Results:
     _show_estimates(p, "State", symbols, list(emission.items()))
     for kind, rows in (("transitions", transition), ("emissions", emission)):
         if empty := [state for state, row in rows.items() if not row]:
-            p.remark("No {kind} were seen for {empty}, so they need smoothing.", kind=kind, empty=_some(p, empty))
+            p.remark(
+                "No {kind} were seen for {empty}, so they need smoothing.", kind=kind, empty=listed(empty, _MOST_NAMED)
+            )
     if can_draw(len(states), has_end=data.end_state) and all(transition.values()) and max(map(len, states)) <= 4:
         p.exhibit(state_diagram(Model(initial, transition, emission, names)))
     return {

@@ -6,19 +6,10 @@ from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 from mlrd_author.authoring import Script, table
-from mlrd_author.solving.inputs import read_number
-from mlrd_author.solving.method import (
-    Input,
-    Name,
-    Number,
-    Results,
-    Rows,
-    at_most,
-    check,
-    check_shape,
-    is_numeric,
-    method,
-)
+from mlrd_author.solving.abridged import shortened
+from mlrd_author.solving.columns import key
+from mlrd_author.solving.method import Input, Name, Number, Results, at_most, check, check_shape, method, read_number
+from mlrd_author.solving.tables import Sheet, across
 from mlrd_solvers import language_laws as laws
 from mlrd_solvers.language_laws import Base, Heaps, LogLine, Zipf
 from mlrd_solvers.working import Node, Step, frac, num, probability
@@ -120,8 +111,7 @@ def _count(data: Data, p: Script) -> Results:
         case="kept" if keep_case else "ignored",
     )
     rows = [
-        [rank, word if len(word) <= _WIDEST_WORD else word[:_WIDEST_WORD] + "…", times]
-        for rank, (word, times) in enumerate(tally.ranked[:_LISTED], 1)
+        [rank, shortened(word, _WIDEST_WORD), times] for rank, (word, times) in enumerate(tally.ranked[:_LISTED], 1)
     ]
     caption = f"The first {_LISTED} ranks" if len(tally.ranked) > _LISTED else ""
     p.exhibit(table(["Rank", "Word", "Frequency"], rows, stub=False, align="rlr", caption=caption))
@@ -281,26 +271,29 @@ _TASKS = {
 }
 
 
-def _from_table(rows: Rows) -> dict[str, Any]:
+def _from_table(sheet: Sheet) -> dict[str, Any]:
     """One column of numbers is frequencies. Two are (rank, frequency) if the second falls, else (tokens, types)."""
-    has_head = not any(map(is_numeric, rows[0]))
-    body = rows[has_head:]
-    check(body, "the table", "has a heading and no rows")
-    # A column of words may hold a few numerals, such as a year.
-    sample = body[:50]
-    columns = [at for at in range(len(body[0])) if 2 * sum(is_numeric(row[at]) for row in sample) > len(sample)]
-    check(len(columns) in (1, 2), "the table", "needs one column of frequencies, or two columns of numbers")
-    if len(columns) == 1:
-        return {"task": "zipf-fit", "frequencies": [row[columns[0]] for row in body]}
-    headings = [rows[0][at].lower() if has_head else "" for at in columns]
-    if "rank" in headings[1] or "token" in headings[1]:
-        columns.reverse()
-    pairs = [[row[at] for at in columns] for row in body]
-    ends = sorted([read_number(cell) for cell in pair] for pair in pairs[:50] if all(map(is_numeric, pair)))
-    named = " ".join(headings)
-    if "rank" in named or ("token" not in named and ends and ends[0][1] > ends[-1][1]):
-        return {"task": "zipf-fit", "rank_frequency": pairs}
-    return {"task": "heaps-fit", "tokens_types": pairs}
+    sheet.split("rank", "frequency", "tokens", "types", of_words=True)
+    rank, frequency = sheet.take("rank"), sheet.take("frequency", "freq", "count")
+    sheet.take_index()
+    sheet.columns = [column for column in sheet.columns if column.is_numeric and key(column.heading) != "word"]
+    tokens, types = sheet.take("tokens", "token"), sheet.take("types", "type", "vocabulary")
+    if frequency or (len(sheet.columns) == 1 and not (tokens or types)):
+        frequency = frequency or sheet.columns.pop()
+        rank = rank or sheet.take("r", "position")
+        if rank is None:
+            return {"task": "zipf-fit", "frequencies": frequency.numbers("frequencies")}
+    found = [rank or tokens, frequency or types]
+    check(
+        all(found) or len(sheet.columns) == found.count(None),
+        "the table",
+        "needs one column of frequencies, or two of numbers; head them rank and frequency, or tokens and types",
+    )
+    x, y = (column or sheet.columns.pop(0) for column in found)
+    ends = sorted(across(map(read_number, column.numbers("")[:50]) for column in (x, y)))
+    if rank or (not (tokens or types) and ends[0][1] > ends[-1][1]):
+        return {"task": "zipf-fit", "rank_frequency": across([x.text("ranks"), y.text("frequencies")])}
+    return {"task": "heaps-fit", "tokens_types": across([x.text("tokens"), y.text("types")])}
 
 
 @method("zipf-heaps", example=EXAMPLE, from_table=_from_table)

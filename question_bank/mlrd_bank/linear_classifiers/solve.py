@@ -6,7 +6,10 @@ from operator import mul
 from typing import Any, Literal
 
 from mlrd_author.authoring import Script, maths, table
-from mlrd_author.solving.method import Input, Number, Results, Rows, at_most, check, check_shape, is_numeric, method
+from mlrd_author.solving.abridged import whole_if_possible
+from mlrd_author.solving.columns import key, number_in
+from mlrd_author.solving.method import Input, Number, Results, at_most, check, check_shape, method
+from mlrd_author.solving.tables import CLASSES, Sheet
 from mlrd_solvers.linear_classifiers import logistic, perceptron
 from mlrd_solvers.linear_classifiers.separators import Separator
 from mlrd_solvers.linear_classifiers.svm import Overlap, Widest, affinely_independent, hard_margin, whole_rows, width
@@ -65,11 +68,35 @@ class Logistic(Scored, kw_only=True):
     learning_rate: Number | None = None
 
 
-def _from_table(rows: Rows) -> dict[str, Any]:
-    body = rows[not any(map(is_numeric, rows[0][1:])) :]
-    check(body and all(len(row) > 1 for row in body), "the table", "needs a column for each feature, then the label")
-    named = not any(is_numeric(row[0]) for row in body)
-    return {"points": [row[named:-1] for row in body], "labels": [row[-1] for row in body]}
+def _from_table(sheet: Sheet) -> dict[str, Any]:
+    sheet.split(*CLASSES)
+    column = sheet.take_outcome(*CLASSES)
+    for index, cell in enumerate(column.text("the label")):
+        if number_in(cell) not in (1, 0, -1):
+            column.refuse(index, "is not a label; use 1 and -1, or 1 and 0, in the last column or one headed 'label'")
+    sheet.take_names()
+    return {"points": sheet.features(), "labels": column.cells}
+
+
+def _weights_table(sheet: Sheet) -> dict[str, Any]:
+    """A row for each feature, with its weight and its value. A row with a weight and no value gives b."""
+    sheet.split("weight", "value")
+    named = sheet.take("feature", "term", "name")
+    weights, values = sheet.take_each(weight=("weight", "weights", "w", "coefficient"), value=("value", "values", "x"))
+    w, x = list(weights.numbers("weights")), values.numbers("the point", gaps=True)
+    names = [key(name) for name in named.text("names")] if named else [""] * len(w)
+    biases = [index for index, name in enumerate(names) if name in ("b", "bias", "intercept") and x[index] in ("", "1")]
+    biases = [index for index in biases if names[index] != "b" or not x[index]]
+    for index, value in enumerate(x):
+        if not value and index not in biases[:1]:
+            values.refuse(index, "is not a number; type one, or name the row 'b' under the heading 'feature'")
+    if not biases:
+        return {"w": w, "x": x}
+    at = biases[0]
+    # An intercept, like the weight of a constant 1, is added.
+    form = {"form": "w.x+b"} if x.pop(at) or names[at] == "intercept" else {}
+    sheet.notes.append(f"Row {weights.lines[at]} gave b.")
+    return {"b": w.pop(at), "w": w, "x": x, **form}
 
 
 def _labels(data: Labelled, p: Script) -> list[int]:
@@ -166,10 +193,6 @@ def svm(data: Labelled, p: Script) -> Results:
     }
 
 
-def _whole(values: Sequence[Fraction]) -> list[Fraction | int]:
-    return [int(value) if value.denominator == 1 else value for value in values]
-
-
 def _list_updates(
     data: Training, run: perceptron.Run, states: Sequence[Sequence[Fraction]], p: Script
 ) -> list[Results]:
@@ -233,9 +256,9 @@ def train_perceptron(data: Training, p: Script) -> Results:
     _report(data, w, b, p)
     _plot(data, labels, Boundary(Separator.of(w, b)) if any(w) else None, p)
     return {
-        "updates_w1_w2_b": list(map(_whole, states)),
-        "w": _whole(w),
-        "b": _whole([data.bias_sign * b])[0],
+        "updates_w1_w2_b": [list(map(whole_if_possible, state)) for state in states],
+        "w": list(map(whole_if_possible, w)),
+        "b": whole_if_possible(data.bias_sign * b),
         "converged": run.converged,
         "scans": run.sweeps,
         "listed_updates": listed,
@@ -258,6 +281,7 @@ def _work_vector(found: Step, symbol: str, p: Script) -> None:
     + _FORM
     + "y = 1  # Optional: 1, or else 0 or -1. It gives the loss and its gradient.\n"
     + "learning_rate = 0.1  # Optional: it gives one step of descent.\n",
+    from_table=_weights_table,
 )
 def logistic_regression(data: Logistic, p: Script) -> Results:
     check(data.w, "w", "is empty")

@@ -6,15 +6,9 @@ from typing import Any, Literal
 
 from msgspec import field
 
-from mlrd_author.solving.method import (
-    Input,
-    Name,
-    Number,
-    Rows,
-    at_most,
-    check,
-    check_distinct,
-)
+from mlrd_author.solving.columns import key, mostly_numbers
+from mlrd_author.solving.method import Input, Name, Number, at_most, check, check_distinct
+from mlrd_author.solving.tables import CLASSES, TOTALS, Sheet, across
 from mlrd_solvers.naive_bayes import Document, Training, from_counts, from_documents
 
 MOST_CLASSES, MOST_ESTIMATES, MOST_TEST_TOKENS, MOST_COUNT = 25, 200_000, 2_000, 10**12
@@ -22,8 +16,8 @@ MOST_BERNOULLI_ESTIMATES = 20_000  # Every word gives a factor, so exact scores 
 MOST_FACTORS = 12_000
 _WORD = re.compile(r"\w+(?:['’-]\w+)*")
 _LONGEST_WORD = 60
-_CLASS_HEADINGS = ("class", "label", "category", "sentiment")
-_UNLABELLED = ("", "?")
+_CLASS_HEADINGS = (*CLASSES, "sentiment")
+_TEXT_HEADINGS = ("text", "review", "message", "sentence", "words", "document", "comment")
 
 
 class NaiveBayesInput(Input):
@@ -47,44 +41,45 @@ def tokenised(text: str) -> list[str]:
     return [word[:_LONGEST_WORD] for word in _WORD.findall(text.lower())]
 
 
-def _is_whole(cell: str) -> bool:
-    return bool(re.fullmatch(r"[0-9]{1,13}", cell))
-
-
-def _from_count_table(rows: Rows) -> Mapping[str, Any]:
+def _from_count_table(sheet: Sheet) -> Mapping[str, Any]:
     """Words down and classes across, with a row of documents, and perhaps one of tokens and a column for the test."""
-    (_, *heads), *body = rows
-    check_distinct(heads, "the headings")
-    check_distinct([row[0] for row in body], "the first column")
-    for row in body:
-        check(
-            all(_is_whole(cell or "0") for cell in row[1:]), f"the row {row[0]!r}", "needs whole numbers, zero or more"
-        )
-    table = {row[0]: {head: int(cell or 0) for head, cell in zip(heads, row[1:], strict=True)} for row in body}
-    classes = [head for head in heads if head.lower() != "test"]
-    fields: dict[str, Any] = {}
-    for name in list(table):
-        if name.lower() in ("(documents)", "(tokens)"):
-            row_counts = table.pop(name)
-            fields[name.lower().strip("()")] = {c: row_counts[c] for c in classes}
-    check("documents" in fields, "the table", "needs a row headed (documents), with the size of each class")
-    times = {word: n for word, cells in table.items() for head, n in cells.items() if head not in classes}
+    sheet.split(headed=True, of_words=True)
+    named, test = sheet.take("word", "words", "token", "term"), sheet.take("test")
+    sheet.take(*TOTALS)
+    named = named or sheet.take_names() or sheet.columns.pop(0)
+    sheet.take_index()
+    words = [word.lower() if word.lower() in ("(documents)", "(tokens)") else word for word in named.text("the words")]
+    check_distinct(words, named.title)
+    check_distinct([column.heading for column in sheet.columns], "the headings")
+    check("(documents)" in words, "the table", "needs a row headed (documents), with the size of each class")
+    counts = {c.heading: dict(zip(words, c.counts("classes", gaps=True), strict=True)) for c in sheet.columns}
+    fields = {
+        name: {c: column.pop(f"({name})") for c, column in counts.items()}
+        for name in ("documents", "tokens")
+        if f"({name})" in words
+    }
+    times = dict(zip(words, test.counts("the test", gaps=True), strict=True)) if test else {}
+    times = {word: n for word, n in times.items() if word not in ("(documents)", "(tokens)")}
     at_most(sum(times.values()), MOST_TEST_TOKENS, "test", "tokens")
-    counts = {c: {word: cells[c] for word, cells in table.items()} for c in classes}
     return {**fields, "counts": counts, "test": [word for word, n in times.items() for _ in range(n)]}
 
 
-def from_table(rows: Rows) -> Mapping[str, Any]:
+def from_table(sheet: Sheet) -> Mapping[str, Any]:
     """Either a table of counts, or a class and a text on each row, with ? for the class of the test."""
-    check(len(rows[0]) >= 2, "the table", "needs a class and a text on each row, or a column of counts for each class")
-    if len(rows[0]) > 2:
-        return _from_count_table(rows)
-    if rows[0][1].lower() in _CLASS_HEADINGS:
-        rows = [row[::-1] for row in rows]
-    body = rows[rows[0][0].lower() in _CLASS_HEADINGS :]
-    tests = [text for label, text in body if label in _UNLABELLED]
-    check(len(tests) <= 1, "the table", f"has {len(tests)} rows with no class, and only one can be the test")
-    return {"texts": [row for row in body if row[0] not in _UNLABELLED], "test_text": "".join(tests)}
+    if sum(map(mostly_numbers, across(sheet.rows[1:]))) > 1 and not any(
+        key(c) in _CLASS_HEADINGS for c in sheet.rows[0]
+    ):
+        return _from_count_table(sheet)
+    sheet.split(*_CLASS_HEADINGS, *_TEXT_HEADINGS)
+    classes, texts = sheet.take_each(**{"class": _CLASS_HEADINGS, "text": _TEXT_HEADINGS})
+    labels = classes.labels("the class", gaps=True)
+    tests = [index for index, label in enumerate(labels) if not label]
+    for index in tests:
+        if index != tests[0] or classes.cells[index] not in ("", "?"):
+            classes.refuse(index, "is not a class; type one, or '?' for the one text to classify")
+        sheet.notes.append(f"Row {classes.lines[index]} is the test.")
+    rows = across([labels, texts.text("the text")])
+    return {"texts": [row for row in rows if row[0]], "test_text": texts.cells[tests[0]] if tests else ""}
 
 
 def _from_counts(data: NaiveBayesInput) -> Training:

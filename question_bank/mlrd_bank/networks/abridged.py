@@ -2,20 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any
 
 from mlrd_author.authoring import Prose, Script, plain, say, table
+from mlrd_author.solving.abridged import listed
 from mlrd_solvers.networks.graph import Link
 
 from .workings import braced, link
 
 MOST_ROWS, _MOST_LISTED, _LONGEST_NAME = 20, 24, 14
-
-
-def listed(entries: Sequence[Any]) -> Prose:
-    if len(entries) <= _MOST_LISTED:
-        return say("{entries}", entries=list(entries) or "none")
-    return say("{shown:commas} and {more} more", shown=list(entries[:_MOST_LISTED]), more=len(entries) - _MOST_LISTED)
 
 
 def groups(blocks: Iterable[Sequence[str]]) -> Prose:

@@ -9,49 +9,62 @@ from typing import Any
 from mlrd_author.authoring import Script, plain
 from mlrd_author.figures import layout
 from mlrd_author.figures.metrics import measure
-from mlrd_author.solving.method import Name, Rows, at_most, check, is_numeric
+from mlrd_author.solving.columns import key, number_in
+from mlrd_author.solving.method import Name, at_most, check
+from mlrd_author.solving.tables import Sheet, across
 from mlrd_solvers.networks.graph import Graph, Link
 
 from .figures import picture
 
-_HEADINGS = (
-    *("source", "target", "from", "to", "start", "end", "src", "dst", "head", "tail"),
-    *("node", "node1", "node2", "nodea", "nodeb", "vertex1", "vertex2"),
-)
+_SOURCES = ("source", "from", "start", "src", "tail", "node1", "nodea", "vertex1")
+_TARGETS = ("target", "to", "end", "dst", "head", "node2", "nodeb", "vertex2")
 _WIDEST_RADIUS = 9.0
 
 
-def _is_heading(rows: Rows) -> bool:
-    first = ["".join(filter(str.isalnum, cell.lower())) for cell in rows[0][:2]]
-    numbers_below = len(rows) > 2 and all(is_numeric(cell) for row in rows[1:] for cell in row[:2])
-    return all(cell in _HEADINGS for cell in first) or (numbers_below and not any(map(is_numeric, rows[0][:2])))
-
-
-def _from_matrix(names: Sequence[str], body: Rows) -> dict[str, Any]:
-    check(all(cell in ("", "0", "1") for row in body for cell in row), "the matrix", "may hold only 0 and 1")
-    arcs = [
-        (u, v) for u, row in zip(names, body, strict=True) for v, cell in zip(names, row, strict=False) if cell == "1"
-    ]
+def _from_matrix(sheet: Sheet) -> dict[str, Any]:
+    names = sheet.square() or [str(number) for number in range(1, len(sheet.columns) + 1)]
+    arcs = []
+    for v, column in zip(names, sheet.columns, strict=True):
+        for index, count in enumerate(column.counts("an adjacency matrix", gaps=True)):
+            if count > 1:
+                column.refuse(index, "is not 0 or 1; weights are not used, so type 1 for an edge")
+            arcs += [(names[index], v)] * count
     if set(arcs) != {(v, u) for u, v in arcs}:
         return {"edges": arcs, "nodes": names, "directed": True}
     return {"edges": [(u, v) for u, v in arcs if u <= v], "nodes": names}
 
 
-def edge_table(rows: Rows) -> dict[str, Any]:
+def _is_headed(sheet: Sheet) -> bool | None:
+    """Start or head may be a node, so such words make headings only in pairs."""
+    return sum(key(cell) in (*_SOURCES, *_TARGETS, "node") for cell in sheet.rows[0]) > 1 or None
+
+
+def edge_table(sheet: Sheet) -> dict[str, Any]:
     """An edge a row, with an optional Type column; or an adjacency matrix with the same names on both sides."""
-    check(rows, "the table", "is empty")
-    if len(rows) > 2 and rows[0][1:] == [row[0] for row in rows[1:]]:
-        return _from_matrix(rows[0][1:], [row[1:] for row in rows[1:]])
-    body = rows[_is_heading(rows) :]
-    kinds = {cell.lower() for row in body for cell in row[2:] if cell}
-    check(
-        kinds <= {"directed"} or kinds <= {"undirected"},
-        "the table",
-        "needs two columns, an edge's ends. A third may say Directed, or Undirected, throughout; weights are not used",
+    sheet.split(headed=_is_headed(sheet))
+    cells = {cell for column in sheet.columns[1:] for cell in column.cells}
+    if sheet.is_crossed or (len(sheet.columns) > 2 and cells <= {"", "0", "1"} and not _is_headed(sheet)):
+        return _from_matrix(sheet)
+    if weights := sheet.take("weight", "weights"):
+        for index, cell in enumerate(weights.cells):
+            if number_in(cell) != 1:
+                weights.refuse(index, "is a weight, and weights are not used; delete the column")
+    kinds = next((each for each in sheet.columns if each.cells[0].lower() in ("directed", "undirected")), None)
+    if kinds:
+        sheet.columns.remove(kinds)
+        for index, cell in enumerate(kinds.text("the kind of edge")):
+            if cell.lower() not in ("", kinds.cells[0].lower()):
+                kinds.refuse(index, f"differs from {kinds.cells[0]!r}; make every edge the same kind")
+    spellings: dict[str, str] = {}
+    source, target = sheet.take_each(source=_SOURCES, target=_TARGETS)
+    ends = across(
+        [source.labels("the source", spellings, gaps=True), target.labels("the target", spellings, gaps=True)]
     )
-    ends = [[cell for cell in row[:2] if cell] for row in body]
-    fields = {"edges": [row for row in ends if len(row) == 2], "nodes": [row[0] for row in ends if len(row) == 1]}
-    return fields | ({"directed": True} if "directed" in kinds else {})
+    lone = [u or v for u, v in ends if bool(u) != bool(v)]
+    if lone:
+        sheet.notes.append(f"Rows with one end only, read as nodes and not as edges: {len(lone)}.")
+    fields = {"edges": [pair for pair in ends if all(pair)], "nodes": lone}
+    return fields | ({"directed": True} if kinds and kinds.cells[0].lower() == "directed" else {})
 
 
 @dataclass(frozen=True)

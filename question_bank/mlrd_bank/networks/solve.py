@@ -6,16 +6,17 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from mlrd_author.authoring import Script, table, worked
+from mlrd_author.solving.abridged import listed
 from mlrd_author.solving.method import Input, Name, Results, check, method
 from mlrd_solvers.networks import betweenness, communities, connectivity, measures
 from mlrd_solvers.networks.graph import Graph
 from mlrd_solvers.working import frac, probability, total
 
-from .abridged import MOST_ROWS, figure, groups, listed, name_column, show_edge_scores
+from .abridged import MOST_ROWS, figure, groups, name_column, show_edge_scores
 from .inputs import UserGraph, edge_table, read_graph
 from .workings import DEPENDENCY, centrality, links, list_shares
 
-MEASURES_LIMITS, COMMUNITIES_LIMITS = (500, 5000), (120, 620)
+MEASURES_LIMITS, COMMUNITIES_LIMITS = (500, 5000), (120, 350)
 _MOST_PATHS, _WIDEST_ROW, _ROUNDS_IN_FULL, _ROUNDS_LISTED = 60, 200, 4, 30
 
 

@@ -9,7 +9,8 @@ from typing import Any, Literal
 import msgspec
 
 from mlrd_author.authoring import Script, maths, table
-from mlrd_author.solving.method import Input, Number, Results, Rows, at_most, check, check_shape, method, numeric_table
+from mlrd_author.solving.method import Input, Number, Results, at_most, check, check_shape, method
+from mlrd_author.solving.tables import Sheet
 from mlrd_solvers.errors import Unsolvable
 from mlrd_solvers.matrices import fraction, solve_linear
 from mlrd_solvers.regression.descent import gradient, line_search
@@ -50,10 +51,11 @@ class Lasso(Records):
     alphas: list[Number] | None = None
 
 
-def _from_table(rows: Rows) -> dict[str, Any]:
-    body = numeric_table(rows)[2]
-    check(all(len(row) > 1 for row in body), "the table", "needs a column for each feature, and then the target")
-    return {"x": [row[:-1] for row in body], "y": [row[-1] for row in body]}
+def _from_table(sheet: Sheet) -> dict[str, Any]:
+    sheet.split("target")
+    target = sheet.take_outcome("target", "response", "outcome", "label")
+    sheet.take_names()
+    return {"x": sheet.features(), "y": target.numbers("the target")}
 
 
 def _printed(data: Records, value: Fraction) -> Node:

@@ -8,19 +8,9 @@ from typing import Any, Literal
 
 from mlrd_author.authoring import Prose, Script, maths, say, table
 from mlrd_author.figures.grid import GridWorld, Square
-from mlrd_author.solving.method import (
-    Input,
-    Name,
-    Number,
-    Results,
-    Rows,
-    at_most,
-    check,
-    check_distinct,
-    check_shape,
-    is_numeric,
-    method,
-)
+from mlrd_author.solving.columns import key
+from mlrd_author.solving.method import Input, Name, Number, Results, at_most, check, check_distinct, check_shape, method
+from mlrd_author.solving.tables import Sheet, across
 from mlrd_solvers.reinforcement.grids import Cell, slippery_grid
 from mlrd_solvers.reinforcement.learning import Move, control, td_zero
 from mlrd_solvers.reinforcement.planning import Action, Model, Optimum, evaluate, optimum, sweeps, uniform_policy
@@ -31,7 +21,6 @@ from . import workings
 MOST_STATES, MOST_MOVES, MOST_ACTIONS, MOST_SWEEPS = 100, 1000, 50, 5
 _MOST_BITS = 1100  # States times the bits of a common denominator, which sets the cost of an exact solve.
 _MOST_EPISODE_BITS = 20_000  # Each update lengthens the exact estimates by the digits of alpha and gamma.
-_BLANKS = ("", "-", "–")
 _TABLE_ROWS, _WORKED_STATES, _SAMPLE_STATES, _DRAWN_ROWS, _DRAWN_COLUMNS = 24, 6, 2, 10, 7
 
 
@@ -154,12 +143,15 @@ def _rooms(data: Process, rewards: list[list[Number | None]], p: Script) -> Resu
     return {"v": [best.values[state] for state in states], "q": q, "policy": policy}
 
 
-def _rewards_table(rows: Rows) -> dict[str, Any]:
-    """Headings are words, or the states' numbers along both edges."""
-    cells = [[None if cell in _BLANKS else cell for cell in row] for row in rows]
-    headed = any(cell and not is_numeric(cell) for cell in cells[0])
-    headed |= cells[0] == [None, *map(str, range(len(rows) - 1))] == [row[0] for row in cells]
-    return {"rewards": [row[len(row) == len(rows) :] for row in cells[1:]] if headed else cells}
+def _rewards_table(sheet: Sheet) -> dict[str, Any]:
+    """A square of rewards, from the row's state to the column's, with a dash or a blank for no move."""
+    sheet.split()
+    if sheet.square():
+        sheet.notes.append(
+            "The states are numbered in the order of the " + ("columns." if sheet.is_headed else "rows.")
+        )
+    columns = [column.numbers("the rewards for entering each state", gaps=True) for column in sheet.columns]
+    return {"rewards": [[cell or None for cell in row] for row in across(columns)]}
 
 
 @method(
@@ -198,15 +190,23 @@ class Episode(Input):
     initial: Number | None = None
 
 
-def _episode_table(rows: Rows) -> dict[str, Any]:
-    check(
-        all(len(row) == len(rows[0]) in (2, 3) for row in rows), "the table", "needs state, action (optional), reward"
-    )
-    body = rows[not is_numeric(rows[0][-1]) :]
-    states, *actions, rewards = ([row[i] for row in body if row[i] not in _BLANKS] for i in range(len(rows[0])))
+def _episode_table(sheet: Sheet) -> dict[str, Any]:
+    """A row for each move: its state, its action if any, and its reward. The last row may be a state alone."""
+    sheet.split("state", "action", "reward")
+    sheet.take("step", "t", "time")
+    sheet.take_index()
+    acted = sheet.take("action", "actions")
+    if acted is None and len(sheet.columns) == 3 and key(sheet.columns[0].heading) in ("", "s"):
+        acted = sheet.columns.pop(1)
+    visited, paid = sheet.take_each(state=("state", "states", "s"), reward=("reward", "rewards", "r"))
+    states, rewards = visited.labels("the state"), paid.numbers("the reward", gaps=True)
+    actions = acted.labels("the action", gaps=True) if acted else []
+    for column, cells in ((paid, rewards), (acted, actions)):
+        if column and "" in cells[:-1]:
+            column.refuse(cells.index(""), "leaves a move incomplete; fill it in, as only the last row may lack one")
     # A last row with a reward names no final state, so the episode ends after it.
-    fields = {"states": states + ["(end)"] * (len(states) == len(rewards)), "rewards": rewards}
-    return fields | ({"actions": actions[0]} if actions else {})
+    fields = {"states": states + ["(end)"] * bool(rewards[-1]), "rewards": list(filter(None, rewards))}
+    return fields | ({"actions": list(filter(None, actions))} if acted else {})
 
 
 def _moves(data: Episode) -> list[Move]:
