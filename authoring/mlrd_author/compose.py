@@ -39,7 +39,7 @@ _NOTICE = (
 )
 _GUIDANCE = (
     "Marks stand in brackets beside the step that earns them. Accept any equivalent form, and any value reached by "
-    "working to three significant figures. Take marks for an error once: later steps that follow correctly from it "
+    "working to three significant figures. Penalise an error only once: later steps that follow correctly from it "
     "earn their marks. Where one result carries several marks, a right method with an arithmetic slip loses only one. "
     "In discussion, credit any other sound point that is particular to the scenario."
 )

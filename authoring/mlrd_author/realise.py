@@ -38,7 +38,7 @@ def _common_errors(found: list[tuple[Step, Node, Prose, bool]]) -> tuple[Prose, 
     lines = []
     for reason, values in by_reason.items():
         results = maths(values[0]) + (plain(" and ") + maths(values[1]) if values[1:] else Prose())
-        lines.append(reason + plain(": ") + results + plain("."))
+        lines.append(reason + plain(", so ") + results + plain("."))
     return tuple(lines)
 
 

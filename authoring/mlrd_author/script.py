@@ -67,15 +67,16 @@ class Section:
 
 def _shares(answers: int, marks: int) -> str:
     """How a group's marks are shared out, spelt so that a marker does no arithmetic."""
+    every = "both" if answers == 2 else f"all {answers}"
     if answers == 1 or marks == 1:
-        return f"[{marks}]" if answers == 1 else f"[1 for {'both' if answers == 2 else f'all {answers}'}]"
+        return f"[{marks}]" if answers == 1 else f"[1 for {every}]"
     if marks % answers == 0:
         return f"[{marks} marks: {marks // answers} each]"
     if answers % marks == 0:
         return f"[{marks} marks: 1 for every {answers // marks} right]"
     fewest = {marks * right // answers: right for right in range(answers, 0, -1) if marks * right >= answers}
     shares = "".join(f"; {earned} for {right} right" for earned, right in fewest.items() if earned < marks)
-    return f"[{marks} marks for all {answers}{shares}]"
+    return f"[{marks} marks for {every}{shares}]"
 
 
 def _working(step: Step, box: bool, formula: bool, tail: str) -> Block:

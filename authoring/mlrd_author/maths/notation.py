@@ -165,7 +165,8 @@ def substitution(node: Node) -> str:
         holds = inner.result == inner.names[1]
         return f"{_print(inner.args[0])[0]} {_RELATIONS[inner.names[0]][not holds]} {_print(inner.args[1])[0]}"
     if inner.op in ("argmax", "argmin"):
-        ranked = sorted(inner.args, reverse=inner.op == "argmax")[:4]
+        best, *others = sorted(inner.args, reverse=inner.op == "argmax")
+        ranked = [best, *{score.result: score for score in others}.values()][:4]
         figures = 3 if len({numbers.rounded(score.result) for score in ranked}) == len(ranked) else 6
         shown = [numbers.decimal_latex(numbers.rounded(score.result, figures)) for score in ranked]
         signs = [" > " if a > b else " < " if a < b else " = " for a, b in pairwise(ranked)]
@@ -200,7 +201,7 @@ def line(step: Step, *, box: bool, formula: bool = True) -> str:
     chain = [step.formula] if formula and step.formula else []
     reason = ""
     if step.kind not in ("number", "vector"):
-        reason = rf"\ \text{{ since }} {middle}" if middle else ""
+        reason = r"\ \text{ since } " + re.sub("^-", "{-}", middle) if middle else ""
     elif middle != value(step) and not final.startswith(middle + " "):
         chain.append(middle)
     if not chain:

@@ -10,7 +10,7 @@ from mlrd_solvers import decimals
 FIGURES = 3
 _SHORT_DECIMAL = 6  # Significant figures that a decimal may have and still be printed whole.
 _SHORT_FRACTION = 10**5
-_PRINTABLE_FRACTION = 10**7
+_PRINTABLE_FRACTION = 10**6
 _FRACTION_AMONG_DECIMALS = 1000
 
 
@@ -51,7 +51,7 @@ def to_places(number: Any, places: int) -> str:
 def decimal_latex(text: str) -> str:
     mantissa, _, exponent = text.partition("e")
     if exponent:
-        return rf"{mantissa} \times 10^{{{exponent}}}"
+        return "-" * (text[0] == "-") + rf"{{{mantissa.lstrip('-')} \times 10^{{{exponent}}}}}"
     digits = mantissa.removeprefix("-")
     return f"{int(mantissa):,}".replace(",", r"\,") if digits.isdigit() and len(digits) > 4 else mantissa
 

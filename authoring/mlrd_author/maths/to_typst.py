@@ -57,6 +57,8 @@ def _row(items: tuple[Tree, ...], tall: bool) -> str:
 def _typst(tree: Tree, tall: bool) -> str:
     kind, children = tree.kind, tree.children
     match kind:
+        case "group" if len(children) == 1 and children[0].text in ("−", "+", ","):
+            return f'class("normal", {_typst(children[0], tall)})'
         case "group":
             return _row(children, tall)
         case "symbol":

@@ -40,7 +40,7 @@ BEGIN, END = "\\begin{document}\n", "\\end{document}\n"
 _PACKAGES = {
     "fontenc": "T1",
     "lmodern": None,
-    "geometry": "a4paper,textwidth=152mm,top=20mm,bottom=22mm,headsep=5mm,footskip=10mm",
+    "geometry": "a4paper,textwidth=152mm,top=20mm,bottom=22mm,headsep=5mm,footskip=11mm",
     "amsmath": None,
     "amssymb": None,
     "tabularx": None,
@@ -56,6 +56,8 @@ _CHARACTERS = str.maketrans(
         "`": r"\textasciigrave{}",
     }
 )
+_INSIDE = r"(?:[^(){}]|\{[^(){}]*\}){1,40}"
+_CONDITIONAL = re.compile(rf"(?<=P)\({_INSIDE}\\mid{_INSIDE}\)")  # In braces, it cannot break across lines.
 _LIGATURES = re.compile(r"([-<>,])(?=\1)")
 
 
@@ -69,7 +71,9 @@ def escaped(text: str) -> str:
 def _run(run: Run) -> str:
     if run.kind == "maths":
         parse(run.text)  # Refuses anything that is not a formula, whoever wrote it.
-        return f"${{{run.text}}}$" if stays_whole(run.text) else "$" + run.text.replace(r",\ ", r",\penalty300\ ") + "$"
+        if stays_whole(run.text):
+            return f"${{{run.text}}}$"
+        return "$" + _CONDITIONAL.sub(r"{\g<0>}", run.text).replace(r",\ ", r",\penalty300\ ") + "$"
     return f"{_STYLES[run.kind]}{{{escaped(run.text)}}}" if run.kind in _STYLES else escaped(run.text)
 
 

@@ -6,7 +6,7 @@
 #show math.equation: set text(font: "New Computer Modern Math", weight: 400)
 
 #let words(s) = text(font: body-font, s)
-#let wordsit(s) = text(font: body-font, style: "italic", s) + h(0.08em)
+#let wordsit(s) = box(inset: (right: 0.08em), text(font: body-font, style: "italic", s))
 #let wordsbf(s) = text(font: body-font, weight: "bold", s)
 #let wordstt(s) = text(font: "DejaVu Sans Mono", size: 0.85em, s)
 // A formula with fractions or boxes takes the room that it needs, and pushes other lines away.
@@ -89,7 +89,7 @@
   set par(justify: false)
   align(center, captioned(body, caption))
 })
-#let tabular(..cells) = grid(stroke: none, inset: (x: 6pt, y: 0.21em), ..cells)
+#let tabular(..cells) = grid(stroke: none, inset: (x: 0.5em, y: 0.21em), ..cells)
 #let blankcell = box(width: 17mm, height: 9mm)
 
 // Figures are in millimetres, with y downwards.

@@ -69,6 +69,8 @@ def _table(table: Tabular) -> str:
     level = " + top" if "p" in table.align else " + horizon"
     cells = [f"columns: ({columns},)", f"align: ({', '.join(_ALIGN[align] + level for align in table.align)},)"]
     rule = "grid.hline(stroke: 0.4pt)"
+    if any(is_tall(run.text) for row in table.rows for cell in row for run in cell.runs):
+        cells.append("inset: (x: 0.5em, y: 0.3em)")
     if table.blank:
         cells.append("stroke: 0.4pt")
     elif table.stub and len(table.align) > 1:
