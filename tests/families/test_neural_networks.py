@@ -20,6 +20,7 @@ from mlrd_author.errors import InputError
 from mlrd_author.maths.to_text import text_of
 from mlrd_author.quality.audit import audit
 from mlrd_author.solving.solution import find_method, solve
+from mlrd_bank.neural_networks.case import CLASSIFICATION, REGRESSION
 from mlrd_solvers.neural_networks import algebra
 from mlrd_solvers.neural_networks.layers import parameter_count
 
@@ -227,9 +228,10 @@ def test_the_ensemble_is_binomial():
 
 def test_the_widths_are_the_greatest_that_fit():
     for case, text, widths in drills("parameters", "small_device"):
-        room = int(re.search(r"holds (\d+)", text)[1])
+        room = int(re.search(r"at most (\d+)", text)[1])
+        k = 3 if "for each class" in text else 1
         for depth, width in enumerate(widths, 1):
-            fitting = [m for m in range(999) if (case.d + 1) * m + (depth - 1) * (m + 1) * m + 3 * (m + 1) <= room]
+            fitting = [m for m in range(999) if (case.d + 1) * m + (depth - 1) * (m + 1) * m + k * (m + 1) <= room]
             assert int(width) == max(fitting)
 
 
@@ -308,3 +310,12 @@ def test_both_halves_of_the_example_solve():
     assert solve("backprop", tomllib.loads(example)).as_json()["error"] == "1/2"
     commented = re.findall(r"(?m)^# (\w+ = .*)", example)
     assert solve("backprop", tomllib.loads("\n".join(commented))).as_json()["df_dw"] == 30
+
+
+def test_a_question_follows_one_task():
+    tasks = set()
+    for seed in range(60):
+        draft = draw(Order(catalogue.topics()["neural-networks"], seed))[1].draft
+        assert draft.plan.names.isdisjoint(REGRESSION if draft.case.classifies else CLASSIFICATION)
+        tasks.add(draft.case.classifies)
+    assert tasks == {True, False}

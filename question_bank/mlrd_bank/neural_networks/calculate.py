@@ -26,7 +26,7 @@ from mlrd_solvers.working import (
     vector,
 )
 
-from .case import Case
+from .case import REGRESSION, SMALL_NETWORK, Case
 from .draw import nonzero
 from .figures import broken_line, gradients_diagram, graph_diagram
 
@@ -127,11 +127,10 @@ _MODELS = (
     ),
 )
 _graph = cache(read_graph)
-# Parts on the small ReLU network. A second model of $y$ beside it would confuse, and overrun the page.
-_SMALL_NETWORK = ["forward_pass", "backward_pass", "without_relu", "equal_start", "long_step"]
 
 
-@part("neural-networks.backprop", CALCULATE, marks=(5, 6), excludes=_SMALL_NETWORK, weight=4.5)
+# A second model of $y$ beside the small network would confuse, and overrun the page.
+@part("neural-networks.backprop", CALCULATE, marks=(5, 6), excludes=SMALL_NETWORK, weight=6)
 def computation_graph(case: Case, p: Script) -> None:
     model = p.shape.pick(_MODELS)
     graph = _graph(model.formulas)
@@ -147,7 +146,12 @@ def computation_graph(case: Case, p: Script) -> None:
     require(trace.values["s"].result and trace.gradients["w"].result, "a gradient that reaches the weight")
     inner = [gate.name for gate in reversed(graph.gates[:-1])]
     weights = [name for name in graph.variables if name in "uw"]
-    p.ask("A toy model for $y$ {feature}. Its loss $J$ is computed by", feature=p.say(model.feature))
+    p.ask(
+        """A prototype predicts $y$ from {features.0}, $x_1${second}, with every quantity centred and rescaled. It
+        {feature}. Its loss $J$ is computed by""",
+        second=p.say(", and {features.1}, $x_2$") if "x2" in free else "",
+        feature=p.say(model.feature),
+    )
     p.display("$@{formulas:tex}.$", formulas=r", \quad ".join(f"{gate.name} = {gate.formula}" for gate in graph.gates))
     p.show(graph_diagram(trace, model.places, worked=False))
     p.subpart(
@@ -178,7 +182,7 @@ def computation_graph(case: Case, p: Script) -> None:
     p.exhibit(graph_diagram(trace, model.places, worked=True))
 
 
-@part("neural-networks.non-linearity", CALCULATE, marks=(4, 5), excludes=_SMALL_NETWORK, weight=4)
+@part("neural-networks.non-linearity", CALCULATE, marks=(4, 5), excludes=SMALL_NETWORK, weight=4)
 def straight_pieces(case: Case, p: Script) -> None:
     size = 3 if case.level else 2
     corners = p.data.sample(nonzero(4), size)
@@ -195,7 +199,8 @@ def straight_pieces(case: Case, p: Script) -> None:
     active = [[(v, w) for n, (v, w, _) in enumerate(ordered) if (n < piece) == (w > 0)] for piece in range(size + 1)]
     slopes = [step(rf"\text{{slope }} {n}", total(num(v) * w for v, w in on)) for n, on in enumerate(active, 1)]
     terms = "".join(rf"{v:+} \max(0, {({1: '', -1: '-'}).get(w, w)}x {b:+})" for v, w, b in units)
-    p.ask("A ReLU network with one input $x$, {features.0} after centring, predicts $y$ by")
+    p.ask("""To see how $y$ depends on {features.0}, $x$, {owner} shifts and rescales both, and fits a ReLU network
+        with that one input:""")
     p.display("$f(x) = @{terms:tex}.$", terms=f"{terms.removeprefix('+')} {c:+}")
     p.ask(
         """Its graph is made of straight pieces. From left to right, list the values of $x$ at the kinks, and give the
@@ -227,7 +232,7 @@ def deal(sizes: dict[str, int], folds: int) -> list[list[str]]:
     return dealt
 
 
-@part("neural-networks.validation", CALCULATE, marks=(4, 5), gives=["grouping"], weight=2.2)
+@part("neural-networks.validation", CALCULATE, marks=(4, 5), gives=["grouping"], excludes=REGRESSION, weight=3)
 def grouped_folds(case: Case, p: Script) -> None:
     names = "ABCDEFGH"[: 6 + case.level]
     sizes = dict(zip(names, p.data.sample(range(6, 41), len(names)), strict=True))

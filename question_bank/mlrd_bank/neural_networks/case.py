@@ -10,6 +10,14 @@ from mlrd_solvers.neural_networks.layers import Forward, Gradients, Network, Ste
 from mlrd_solvers.neural_networks.units import partial, softmax
 from mlrd_solvers.working import Node, Step, ln, step
 
+# A question follows one task. These parts belong to one or the other, and the rest suit both.
+SMALL_NETWORK = ("forward_pass", "backward_pass", "without_relu", "equal_start", "long_step")
+REGRESSION = (*SMALL_NETWORK, "computation_graph", "straight_pieces", "interaction")
+CLASSIFICATION = (
+    *("class_probabilities", "softmax_gradient", "whole_gradient", "overflow", "hidden_layer"),
+    *("grouped_folds", "ensemble", "self_training"),
+)
+
 
 class Project(Scenario, frozen=True):
     story: str
@@ -30,6 +38,14 @@ class Project(Scenario, frozen=True):
     switches: tuple[str, str]
     pattern: Literal["both", "either", "one"]
     interplay: str
+    action: str
+    use: str
+    device: str
+    glitch: str
+    borderline: str
+    noise: str
+    coupling: str
+    variants: str
 
 
 @dataclass(frozen=True)
@@ -42,6 +58,7 @@ class Case:
 
     scenario: Project
     level: int
+    classifies: bool  # Whether the question's task is the class, or else the target $y$.
     network: Network
     x: Vector
     y: Node
@@ -55,6 +72,14 @@ class Case:
     @property
     def labelled(self) -> int:
         return self.cohort * self.each
+
+    @property
+    def outputs(self) -> int:
+        return len(self.scenario.classes) if self.classifies else 1
+
+    @property
+    def output_layer(self) -> str:
+        return "one output for each class" if self.classifies else "a single output"
 
     @property
     def true_class(self) -> str:

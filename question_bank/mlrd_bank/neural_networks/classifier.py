@@ -5,7 +5,7 @@ from mlrd_solvers.neural_networks import algebra
 from mlrd_solvers.neural_networks.units import partial
 from mlrd_solvers.working import dot, exp, frac, ln, num, probability, step, total
 
-from .case import Case
+from .case import REGRESSION, Case
 from .draw import nonzero
 
 _DERIVE_SOFTMAX = r"""Derive $\partial \ell / \partial z_k$ in terms of the probabilities, both for $k = t$ and for
@@ -27,7 +27,15 @@ def _softmax_scheme(case: Case, p: Script, evaluation: int) -> None:
     p.point("Reaches $p_t - 1$ for the true class.")
 
 
-@part("neural-networks.softmax", CALCULATE, marks=(4, 5), needs=["probabilities"], gives=["errors"], weight=2)
+@part(
+    "neural-networks.softmax",
+    CALCULATE,
+    marks=(4, 5),
+    needs=["probabilities"],
+    gives=["errors"],
+    excludes=REGRESSION,
+    weight=2,
+)
 def softmax_gradient(case: Case, p: Script) -> None:
     p.ask(_DERIVE_SOFTMAX, source=p.source("probabilities", "probabilities"))
     _softmax_scheme(case, p, p.marks - 3)
@@ -43,8 +51,8 @@ def _tanh_unit(case: Case, p: Script, marks: int) -> None:
     slope = step(partial(r"\ell", "u"), arriving * (1 - h**2) * x)
     require(arriving.result, "a gradient that reaches the hidden unit")
     p.subpart(
-        r"""A hidden unit of the classifier outputs $h = \tanh a = (e^a - e^{-a}) / (e^a + e^{-a})$. Derive $dh/da$ in
-        terms of $h$.""",
+        r"""A hidden unit of the classifier forms a weighted sum $a$ of the {inputs}, and outputs
+        $h = \tanh a = (e^a - e^{-a}) / (e^a + e^{-a})$. Derive $dh/da$ in terms of $h$.""",
         marks=marks - 3,
     )
     p.derive(algebra.TANH_SLOPE)
@@ -81,6 +89,7 @@ def _tanh_unit(case: Case, p: Script, marks: int) -> None:
     marks=8,
     needs=["probabilities"],
     gives=["errors", "tanh"],
+    excludes=REGRESSION,
     difficulties=["standard", "hard"],
 )
 def whole_gradient(case: Case, p: Script) -> None:
@@ -89,28 +98,28 @@ def whole_gradient(case: Case, p: Script) -> None:
     _tanh_unit(case, p, 4)
 
 
-@part("neural-networks.softmax", CRITIQUE, marks=(4, 5), needs=["softmax"], weight=0.8)
+@part("neural-networks.softmax", CRITIQUE, marks=(4, 5), needs=["softmax"], excludes=REGRESSION, weight=1.1)
 def overflow(case: Case, p: Script) -> None:
     top, gaps = p.data.integer(720, 990), p.data.shuffled([0, *p.data.sample(range(1, 5), 2)])
     k = p.data.integer(0, 2)
     chance = probability(f"p_{k + 1}", exp(-gaps[k]) / total(exp(-gap) for gap in gaps))
     logits = [top - gap for gap in gaps]
     p.let(logits=logits, top=top, label=case.scenario.classes[k])
-    p.ask("""A corrupted {record} gives logits $(@logits)$, and a program that follows the formula for $p_k$ returns
+    p.ask("""{glitch} gives logits $(@logits)$, and a program that follows the formula for $p_k$ returns
         `NaN` (not a number). Explain the failure, give a remedy, and show that the remedy changes no probability. What
-        probability should the program give to *{label}*?""")
+        probability should the program give to *{label}*, and should {owner} trust it?""")
     p.derive(algebra.SHIFTED_SOFTMAX)
     p.point(r"$e^{@top}$ overflows, as double precision stops near $e^{710}$, and $\infty / \infty$ is `NaN`.")
     p.point("Subtract the largest logit, $m$, from every logit before taking exponentials.")
     p.point("The common factor $e^{-m}$ cancels, so only the differences between logits matter.")
     p.point("Every exponential is then at most 1, and one is exactly 1, so the sum can neither overflow nor vanish.")
-    p.point(r"Compute the loss as $\ln \sum_j e^{z_j - m} - (z_t - m)$, so that no tiny $p_t$ is rounded to 0.")
+    p.point("It should not be trusted: such logits suggest {record:a} unlike any in training, which is best set aside.")
     p.explain("Subtract {top} from each logit.")
     p.answer(chance, marks=1, asks="the probability of {label}")
     p.slip(chance, logits[k] / total(logits), "normalised the logits without taking exponentials")
     p.slip(chance, exp(gaps[k]) / total(map(exp, gaps)), "subtracted each logit from the largest")
 
 
-@part("neural-networks.softmax", EXTEND, marks=5, needs=["errors"], gives=["tanh"], weight=1.5)
+@part("neural-networks.softmax", EXTEND, marks=5, needs=["errors"], gives=["tanh"], excludes=REGRESSION, weight=3.5)
 def hidden_layer(case: Case, p: Script) -> None:
     _tanh_unit(case, p, p.marks)

@@ -29,7 +29,7 @@ def without_relu(case: Case, p: Script) -> None:
     p.point(
         "The network is now linear regression: its {size} parameters do the work of three.", size=4 * case.width + 1
     )
-    p.point("It cannot fit a curve, or let the effect of {features.0} depend on {features.1}.")
+    p.point("It cannot fit a curve, or let the effect of one input depend on the other; yet {coupling}.")
     p.point("More layers do not help, as a composition of affine maps is affine.")
     p.point(r"A leaky ReLU, such as $\max(0.1a, a)$, is non-linear and yet always passes some gradient.")
 
@@ -55,13 +55,14 @@ def equal_start(case: Case, p: Script) -> None:
     p.answer(slope, marks=1, asks="the derivative for the weight from the first input to the first unit")
     p.slip(slope, error * case.x[0], "left out the outgoing weight")
     p.point("The units get equal gradients on every {record}, so they remain copies of one another after every step.")
-    p.point("The network can therefore learn no more than one with a single hidden unit, however long it trains.")
+    p.point("""However long it trains, it is no better than a single hidden unit, which sees only one weighted sum of
+        {features.0} and {features.1}.""")
     p.point("Zero is worse: every $h_j$ and $v_j$ is 0, so no weight has any gradient, and only $c$ learns.")
     p.point("Draw the weights independently at random, with mean 0, to break the symmetry. The biases may stay at 0.")
     p.point("Shuffling the {records} or changing the learning rate cannot help, as each unit is treated alike.")
 
 
-@part("neural-networks.backprop", CRITIQUE, marks=(4, 5), needs=["weights", "activations"])
+@part("neural-networks.backprop", CRITIQUE, marks=(4, 5), needs=["weights", "activations"], weight=1.5)
 def long_step(case: Case, p: Script) -> None:
     error, gain = case.gradients.z[0], step("G", total(h**2 for h in case.values.h) + 1, r"\sum_j h_j^2 + 1")
     low, high = p.data.pick([(30, 190), (210, 450)])  # Per cent of the error that the step removes.
@@ -86,7 +87,7 @@ def long_step(case: Case, p: Script) -> None:
     p.explain(r"The error is multiplied by $1 - \eta G$, so it grows once $\eta G > 2$.")
     p.answer(limit, marks=1, asks="the rate above which the loss rises")
     p.slip(limit, 1 / gain, "found the rate that makes the error zero")
-    p.point("It fits the noise in one {record}, and undoes what was learnt from the others.")
+    p.point("It fits the noise in one {record} ({noise}), and undoes what was learnt from the others.")
     p.point("$G$ differs between {records}: the same rate overshoots on one that has larger activations.")
     p.point("A smaller or decaying rate, or mini-batches, would average over many {records}.")
 
@@ -99,8 +100,9 @@ def faint_gradient(case: Case, p: Script) -> None:
     best = step(rf"\max {slope}", (weight * frac(1, 4)) ** depth, domain="positive")
     actual = step(slope, (weight * output * (1 - output)) ** depth, domain="positive")
     p.let(depth=depth, weight=weight, output=output)
-    p.ask(r"""A deep sigmoid network learns very slowly from the {records}. Model it as a chain of {depth:words}
-        units $h_n = \sigma(w h_{n-1} + b_n)$, with $w = @weight$. Recall that $\sigma' = \sigma(1 - \sigma)$.
+    p.ask(r"""{Owner} tries a deep sigmoid network on the {inputs}, but its first layer hardly changes in training.
+        Model it as a chain of {depth:words} units $h_n = \sigma(w h_{n-1} + b_n)$, with $w = @weight$.
+        Recall that $\sigma' = \sigma(1 - \sigma)$.
         Find $\partial h_{@depth} / \partial h_0$ when every unit outputs {output}, and the greatest value that any
         outputs could give it. Explain the slow learning. Would larger weights, or ReLU units, help?""")
     p.explain(r"By the chain rule, each unit contributes a factor $w h_n (1 - h_n)$.")
@@ -109,26 +111,31 @@ def faint_gradient(case: Case, p: Script) -> None:
     p.explain(r"The factor is greatest when $h_n = \frac{1}{2}$.")
     p.answer(best, marks=1, asks="the derivative's greatest possible value")
     p.slip(best, (weight * frac(1, 2)) ** depth, "taken the sigmoid's greatest slope to be a half")
-    p.point("The gradient shrinks geometrically with depth, so the layers nearest the input hardly move.")
+    p.point("""The gradient shrinks geometrically with depth, so the later layers are left to work with almost random
+        mixtures of the {inputs}.""")
     p.point("Larger weights tend to drive the units towards 0 or 1, where their slope is smaller still.")
     p.point("A ReLU that is on has slope 1, so it passes the gradient on without shrinking it.")
     p.point("A ReLU that is off for every {record} passes nothing, however, and may never recover.")
 
 
-@part("neural-networks.validation", CRITIQUE, marks=(4, 5, 6), gives=["grouping"], weight=1.6)
+@part("neural-networks.validation", CRITIQUE, marks=(4, 5, 6), gives=["grouping"], weight=1.1)
 def leaking_folds(case: Case, p: Script) -> None:
     folds, each, groups = p.data.pick([3, 4, 5]), case.each, case.cohort
     clean = frac(1, folds) ** (each - 1)
     leak = probability("P", 1 - clean, "1 - (1/K)^{r - 1}")
     whole = step("E", groups * clean, "g (1/K)^{r - 1}", domain="positive")
     p.let(folds=folds, claimed=p.data.integer(92, 98), found=p.data.integer(58, 74))
+    p.let(
+        score=p.say("an accuracy of {claimed}%" if case.classifies else "{claimed}% of the variance of $y$ explained")
+    )
+    p.let(share=p.say("has its share of all three classes" if case.classifies else "covers the range of $y$"))
     p.ask("""{Owner} has $r = @each$ {records} from each of $g = @cohort$ {groups}, and puts each {record} independently
-        at random into one of $K = @folds$ folds. Cross-validation gives the classifier an accuracy of {claimed}%, but
-        on new {groups} it scores {found}%.""")
+        at random into one of $K = @folds$ folds. Cross-validation reports {score}, but on new {groups} the
+        network scores {found}%.""")
     p.ask("""Find the probability that a held-out {record}'s {group} also appears in the training folds, and the
         expected number of {groups} that are not split between folds. Explain the gap between the two scores, and
         design a sound evaluation.""")
-    p.explain("{Group:a} avoids being split only if its other $r - 1$ {records} all join the fold of the first.")
+    p.explain("{Group:a} avoids being split only if the other $r - 1$ {records} all join the fold of the first.")
     p.answer(leak, marks=1, asks="the probability that the same {group} is in the training folds")
     p.slip(leak, 1 - frac(1, folds) ** each, "counted the held-out {record} among the others")
     p.slip(leak, frac(folds - 1, folds) ** (each - 1), "required all the others to be in training")
@@ -137,5 +144,5 @@ def leaking_folds(case: Case, p: Script) -> None:
     p.point("{Records} from one {group} are not independent: {likeness}.")
     p.point("The network can score {claimed}% by recognising the {group}, which is of no use on a new one.")
     p.point("Assign whole {groups} to folds, so that none is on both sides of any split.")
-    p.point("Balance the folds as far as possible, so that each has its share of all three classes.")
+    p.point("Balance the folds as far as possible, so that each {share}.")
     p.point("Choose the architecture and when to stop within the training folds, or keep further {groups} for a test.")

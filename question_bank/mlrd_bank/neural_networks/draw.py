@@ -5,7 +5,7 @@ from mlrd_solvers.matrices import as_matrix
 from mlrd_solvers.neural_networks.layers import Layer, Network
 from mlrd_solvers.working import num
 
-from .case import Case, Project
+from .case import CLASSIFICATION, REGRESSION, Case, Project
 
 
 def nonzero(reach: int) -> list[int]:
@@ -24,6 +24,12 @@ def _odds(totals: list[int], data: Stream) -> tuple[int, ...]:
         odds = data.split(data.pick(totals), 3, least=2)
         if len(set(odds)) == len(odds):
             return tuple(odds)
+
+
+def _classifies(brief: Brief[Project]) -> bool:
+    if any(map(brief.wants, REGRESSION)):
+        return False
+    return any(map(brief.wants, CLASSIFICATION)) or brief.shape.chance()
 
 
 def draw(brief: Brief[Project]) -> Case:
@@ -46,6 +52,7 @@ def draw(brief: Brief[Project]) -> Case:
     return Case(
         scenario=brief.scenario,
         level=brief.by_difficulty(easy=0, standard=1, hard=2),
+        classifies=_classifies(brief),
         network=network,
         x=tuple(map(num, x)),
         y=num(y),

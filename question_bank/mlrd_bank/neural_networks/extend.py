@@ -6,10 +6,10 @@ from mlrd_author.authoring import EXTEND, Script, maths, part, table
 from mlrd_solvers.neural_networks.layers import parameter_count
 from mlrd_solvers.working import choose, count, dec, floor, frac, num, probability, sqrt, step, tex, total
 
-from .case import Case
+from .case import REGRESSION, Case
 
 
-@part("neural-networks.initialisation", EXTEND, marks=(5, 6), gives=["depth"], weight=1.4)
+@part("neural-networks.initialisation", EXTEND, marks=(5, 6), gives=["depth"], weight=0.9)
 def starting_scale(case: Case, p: Script) -> None:
     width = p.data.pick([32, 50, 72, 128, 200, 288, 400, 800] if case.level else [50, 200, 800])
     spreads = [Fraction(n, 100) for n in (2, 4, 5, 10, 15, 20, 25, 30, 40, 50)]
@@ -21,8 +21,9 @@ def starting_scale(case: Case, p: Script) -> None:
     growth = step(f"F^{depth}", factor**depth, domain="positive")
     best = step("s", sqrt(frac(2, width)), r"\sqrt{2 / n}", domain="positive")
     p.let(n=width, spread=spread, depth=depth)
-    p.ask("""{Owner} moves to a deep network with $n = @n$ ReLU units in each layer. Its biases start at 0, and its
-        weights are drawn independently from a normal distribution with mean 0 and standard deviation $s$.""")
+    p.ask("""Hoping to get more from the {inputs}, {owner} moves to a deep network with $n = @n$ ReLU units in each
+        layer. Its biases start at 0, and its weights are drawn independently from a normal distribution with
+        mean 0 and standard deviation $s$.""")
     p.subpart(
         r"""A unit's sum is $a = \sum_i w_i h_i$, over the outputs $h_i = \max(0, a_i)$ of the layer before. Show that
         $\mathbb{E}[a^2] = \frac{1}{2} n s^2\, \mathbb{E}[a_i^2]$.""",
@@ -54,7 +55,7 @@ def starting_scale(case: Case, p: Script) -> None:
     p.slip(best, frac(2, width), "given the variance")
 
 
-@part("neural-networks.validation", EXTEND, marks=(4, 5, 6), weight=1.2)
+@part("neural-networks.validation", EXTEND, marks=(4, 5, 6), excludes=REGRESSION, weight=1.2)
 def ensemble(case: Case, p: Script) -> None:
     size = p.shape.pick([3] if case.level == 0 else [3, 5] if case.level == 1 else [5])
     right = dec(Fraction(p.data.integer(62, 88), 100))
@@ -80,7 +81,7 @@ def ensemble(case: Case, p: Script) -> None:
         shared=size - 2,
         used=size - 1,
     )
-    p.point("An ambiguous or mislabelled {record} defeats them all: voting reduces variance, but not a shared bias.")
+    p.point("A hard case, such as {borderline}, misleads them all: voting cannot remove a shared bias.")
     p.point("Make the members differ more, in their starting weights, their architectures or the inputs that they see.")
     p.point("Averaging their probabilities uses their confidence, which a vote throws away.")
     p.point("Test on new {groups}: every {record} in the folds has trained all but one of the voters.")
@@ -88,7 +89,7 @@ def ensemble(case: Case, p: Script) -> None:
 
 @part("neural-networks.non-linearity", EXTEND, marks=(5, 6), gives=["linearity"], weight=1.2)
 def interaction(case: Case, p: Script) -> None:
-    base, small, large = -p.data.integer(1, 5), p.data.sample(range(1, 3), 2), p.data.sample(range(5, 10), 2)
+    base, small, large = -p.data.integer(1, 4), p.data.sample(range(1, 3), 2), p.data.sample(range(5, 10), 2)
     rises = {"both": (*small, large[0]), "either": (*large, max(large) + 1), "one": (*large, small[0])}
     neither, first, second, both = (num(base + rise) for rise in (0, *rises[case.scenario.pattern]))
     constant = step(r"\gamma", neither)
@@ -96,8 +97,8 @@ def interaction(case: Case, p: Script) -> None:
     lone = step(r"\alpha_2", first - constant - shared)
     joint = step(r"\alpha_3", both - constant - 2 * shared)
     p.let(first=first, second=second, neither=neither, both=both, implied=first + second - neither)
-    p.ask("""{Owner} wants to predict $y$ from two flags: $s_1$ is 1 if {switches.0}, $s_2$ is 1 if
-        {switches.1}, and otherwise each is 0. The centred averages of $y$ are:""")
+    p.ask("""{Owner} suspects that two flags also affect $y$: $s_1$ is 1 if {switches.0}, $s_2$ is 1 if
+        {switches.1}, and otherwise each is 0. Measured from its overall mean, $y$ averages:""")
     inputs = [maths(pair) for pair in ("(s_1, s_2)", "(0, 0)", "(1, 0)", "(0, 1)", "(1, 1)")]
     p.show(table(inputs, [[maths("y"), neither, first, second, both]]))
     p.subpart("Prove that no network whose units are all linear can fit these four values.", marks=2)
@@ -119,32 +120,35 @@ def interaction(case: Case, p: Script) -> None:
     p.slip(joint, both - constant - shared, "capped the first unit's output at 1")
 
 
-@part("neural-networks.parameters", EXTEND, marks=(4, 5, 6))
+@part("neural-networks.parameters", EXTEND, marks=(4, 5, 6), weight=0.8)
 def small_device(case: Case, p: Script) -> None:
-    room, d = 100 * p.data.integer(20, 70), case.d
-    single = count("m_1", floor(frac(num(room) - 3, num(d) + 4)))
-    linear = num(d + 5)
-    double = count("m_2", floor((sqrt(linear**2 + 4 * num(room - 3)) - linear) / 2))
-    p.let(room=room, linear=linear)
-    p.ask("""{Owner} wants a classifier for a cheap chip that holds {room} parameters. It must take {d} {inputs}, have
-        an output for each class, and be fully connected, with a bias for every hidden and output unit. Find the most
+    room, d, k = 100 * p.data.integer(20, 70), case.d, case.outputs
+    single = count("m_1", floor(frac(num(room) - k, num(d) + (k + 1))))
+    linear = num(d + k + 2)
+    double = count("m_2", floor((sqrt(linear**2 + 4 * num(room - k)) - linear) / 2))
+    p.let(room=room, linear=linear, last=maths(f"{k}(m + 1)".removeprefix("1")))
+    p.ask("""To fit in {device}, the final network may have at most {room} parameters. It must take {d} {inputs},
+        have {output_layer}, and be fully connected, with a bias for every hidden and output unit. Find the most
         units that a hidden layer can have if there is one such layer, and if there are two of equal width. Given only
         {labelled} labelled {records}, how should the design be chosen and trained?""")
-    p.explain(r"One layer of $m$ units needs $(@d + 1)m + 3(m + 1) \le @room$.")
+    p.explain(r"One layer of $m$ units needs $(@d + 1)m + @last \le @room$.")
     p.answer(single, marks=1, asks="the greatest width with one hidden layer")
-    p.slip(single, floor(frac(room, d + 3)), "left out the biases")
-    p.explain(r"A second adds $(m + 1)m$, so $m^2 + @linear m + 3 \le @room$. Take the positive root, or try values.")
+    p.slip(single, floor(frac(room, d + k)), "left out the biases")
+    p.explain(
+        r"A second adds $(m + 1)m$, so $m^2 + @linear m + @outputs \le @room$. Take the positive root, or try values."
+    )
     p.answer(double, marks=min(p.marks - 3, 2), asks="the greatest width with two hidden layers")
     p.slip(double, floor(single / 2), "halved the width, as though the count were linear in it")
-    used, over = (parameter_count([d, width, width, 3]) for width in (int(double), int(double) + 1))
+    used, over = (parameter_count([d, width, width, k]) for width in (int(double), int(double) + 1))
     p.explain("That width uses {used} parameters, and the next would use {over}.", used=used, over=over)
     p.point("Either design has several parameters for each of the {labelled} {records}, so it may memorise them.")
     p.point("Compare the designs, and narrower ones, on held-out {groups}: training loss will favour the largest.")
     p.point("Regularise, by weight decay, dropout or stopping when the validation loss rises.")
+    p.point("Make more training data, for instance by {variants}.")
     p.point("Reduce the {d} inputs first, as every one costs a weight for each unit of the first layer.")
 
 
-@part("neural-networks.setting", EXTEND, marks=(4, 5, 6), excludes=["settings"], weight=0.9)
+@part("neural-networks.setting", EXTEND, marks=(4, 5, 6), excludes=["settings", *REGRESSION], weight=1.3)
 def self_training(case: Case, p: Script) -> None:
     labelled, unlabelled = case.labelled, 1000 * p.data.integer(3, 9)
     sure, right = 10 * p.data.integer(2, 6), p.data.integer(80, 95)
@@ -162,7 +166,7 @@ def self_training(case: Case, p: Script) -> None:
     p.slip(noise, mistaken / (num(labelled) + unlabelled), "counted {records} that were never added")
     p.point("It is semi-supervised classification (self-training), as it uses labelled and unlabelled data together.")
     p.point("The wrong labels are the network's own systematic mistakes, so training on them reinforces them.")
-    p.point("Confident {records} lie far from the boundaries and favour the commonest class, so they teach little.")
+    p.point("Confident {records} teach little: the cases that matter, such as {borderline}, are left out.")
     p.point("It can help if the classes form separate clusters; check this on held-out {groups} with true labels.")
     p.point(
         "Instead, learn features without labels (with an autoencoder, say), or label the *least* certain {records}."

@@ -8,14 +8,16 @@ from .draw import draw
 
 
 def stem(case: Case, p: Script) -> None:
-    p.ask("""{story} {Owner} is trying neural networks, both to classify {judged} as {classes:or}, and to predict
-        $y$, {target}.""")
+    if case.classifies:
+        p.ask("{story} {Owner} wants a neural network to classify {judged} as {classes:or}, so that {action}.")
+    else:
+        p.ask("{story} {Owner} wants a neural network to predict $y$, {target}, so that {use}.")
 
 
 FAMILY = Family(
     scenarios=load_scenarios(__file__, Project),
     draw=draw,
     stem=stem,
-    modules=[givens, setup, calculate, classifier, critique, extend],
+    modules=[givens, setup, classifier, calculate, critique, extend],
     budget=76,
 )

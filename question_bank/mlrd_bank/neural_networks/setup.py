@@ -6,7 +6,7 @@ from mlrd_author.authoring import SETUP, Script, part
 from mlrd_solvers.neural_networks.layers import parameter_count
 from mlrd_solvers.working import choice, dot, ln, log, step, tex, total, vector
 
-from .case import Case
+from .case import REGRESSION, Case
 
 _SETTINGS = {
     "supervised classification": (
@@ -34,11 +34,12 @@ _SETTINGS = {
 
 @part("neural-networks.setting", SETUP, marks=(3, 4), weight=1.5)
 def settings(case: Case, p: Script) -> None:
-    p.ask("""Say whether each task below is supervised, semi-supervised or unsupervised and, unless it is
-        unsupervised, whether it is classification or regression.""")
+    p.let(other=p.say("predict $y$, {target}" if case.classifies else "classify {judged} as {classes:or}"))
+    p.ask("""The same data could also be used to {other}. Say whether each task below is supervised, semi-supervised
+        or unsupervised and, unless it is unsupervised, whether it is classification or regression.""")
     for letter, kind in zip("ABCD", p.data.sample(list(_SETTINGS), p.marks), strict=False):
         task, why = _SETTINGS[kind]
-        sizes = {"few": 10 * p.data.integer(12, 60), "many": 100 * p.data.integer(20, 95)}
+        sizes = {"few": case.labelled, "many": 100 * p.data.integer(20, 95)}
         p.bullet("Task {letter}: {task}", letter=letter, task=p.say(task, **sizes))
         answer = choice(tex(f"Task {letter}"), kind, _SETTINGS)
         p.answer(answer, marks=1, asks=f"the kind of learning in task {letter}")
@@ -55,13 +56,13 @@ def settings(case: Case, p: Script) -> None:
 @part("neural-networks.parameters", SETUP, marks=(3, 4))
 def shapes(case: Case, p: Script) -> None:
     hidden = sorted(p.data.sample(range(5, 31 if case.level else 13), p.marks - 2), reverse=True)
-    widths = [case.d, *hidden, len(case.scenario.classes)]
+    widths = [case.d, *hidden, case.outputs]
     sizes = [vector(rf"\text{{shape of }} M_{n}", pair[::-1]) for n, pair in enumerate(pairwise(widths), 1)]
     size = parameter_count(widths)
     p.ask(
-        r"""A fully connected classifier takes {d} {inputs}, and has {layers} of {hidden} units, then one output for
-        each class. Layer $n$ multiplies its input, a column vector, by a matrix $M_n$ and adds a bias to each unit.
-        Give the shape of each matrix as (rows, columns), and the total number of parameters.""",
+        r"""One fully connected design takes {d} {inputs} from each {record}, and has {layers} of {hidden} units,
+        then {output_layer}. Layer $n$ multiplies its input, a column vector, by a matrix $M_n$ and adds a bias to
+        each unit. Give the shape of each matrix as (rows, columns), and the total number of parameters.""",
         layers="successive hidden layers" if hidden[1:] else "a hidden layer",
         hidden=hidden,
     )
@@ -90,7 +91,15 @@ def forward_pass(case: Case, p: Script) -> None:
     p.slip(values.loss, (case.prediction - case.y) ** 2, "left out the half", convention=True)
 
 
-@part("neural-networks.forward", SETUP, marks=(2, 3), needs=["softmax"], gives=["probabilities"], weight=1.5)
+@part(
+    "neural-networks.forward",
+    SETUP,
+    marks=(2, 3),
+    needs=["softmax"],
+    gives=["probabilities"],
+    excludes=REGRESSION,
+    weight=2.5,
+)
 def class_probabilities(case: Case, p: Script) -> None:
     right = case.probabilities[case.truth]
     loss = step(r"\ell", -ln(right), rf"-\ln {right.symbol}", domain="positive")
