@@ -214,3 +214,10 @@ def test_solve_reads_a_table_and_finds_every_marginal(tmp_path):
 def test_solve_refuses_impossible_data(fields, why):
     with pytest.raises(InputError, match=why):
         solve("bayes-net", fields)
+
+
+def test_the_bypass_is_usually_false_without_the_effect_as_the_records_assume():
+    for seed in range(40):
+        case = draw(Order(TOPIC, seed))[1].draft.case
+        site = case.scenario
+        assert brute(case.network, {site.bypass: True}, {site.effect: False}) < Fraction(1, 2)

@@ -43,7 +43,9 @@ def _queries(site: Site, level: int) -> list[tuple[str, tuple[str, ...]]]:
 @part("bayes-nets.inference", CALCULATE, marks=(4, 5, 6), needs=["tables"], weight=1.3)
 def enumeration(case: Case, p: Script) -> None:
     network, dag = case.network, case.dag
-    target, seen = p.shape.pick(_queries(case.scenario, case.level))
+    # Beyond the easy level, the length of the sum follows the marks.
+    level = min(2, case.level + p.marks - 5) if case.level else 0
+    target, seen = p.shape.pick(_queries(case.scenario, level))
     evidence = {node: p.data.chance(0.7) for node in seen}
     true, false = (enumerated(network, {target: value} | evidence) for value in (True, False))
     posterior = probability(
@@ -51,12 +53,19 @@ def enumeration(case: Case, p: Script) -> None:
         true / (true + false),
         rf"\frac{{{true.symbol}}}{{{true.symbol} + {false.symbol}}}",
     )
-    means = next(variable.means for variable in case.scenario.variables if variable.name == target)
-    p.let(true=true, false=false, means=means)
+    p.let(true=true, false=false, means=case.meaning(target))
     p.ask(
         """One {occasion}, {owner} learns only that {facts}. By summing out unobserved variables, find
         $@{true:symbol}$ and $@{false:symbol}$, and hence the posterior probability that {means}.""",
-        facts=[p.say("{node} is {value}", node=maths(node), value=str(evidence[node]).lower()) for node in seen],
+        facts=[
+            p.say(
+                "{fact} ({node} {value})",
+                fact=case.meaning(node, evidence[node]),
+                node=maths(node),
+                value=str(evidence[node]).lower(),
+            )
+            for node in seen
+        ],
     )
     if barren := tuple(node for node in dag.nodes if node not in dag.ancestry([target, *seen])):
         p.explain(

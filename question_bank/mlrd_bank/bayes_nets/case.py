@@ -14,6 +14,7 @@ from mlrd_solvers.working import Node, Step, probability, quiet
 class Variable(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     means: str
+    otherwise: str
     at: tuple[int, int]
     table: tuple[int, int]
     parents: tuple[str, ...] = ()
@@ -73,7 +74,6 @@ class Case:
     def words(self) -> dict[str, Prose | str]:
         """Placeholders for the cause (A), rival (B), effect (E) and sign (S), their true values and their meanings."""
         site = self.scenario
-        meanings = {variable.name: variable.means for variable in site.variables}
         known = self.network.spelt(self.context, self.context)
         found: dict[str, Prose | str] = {
             "ctx": maths(known and ", " + known),
@@ -83,8 +83,12 @@ class Case:
             else site.occasion + "s",
         }
         for role, node in zip("abes", (self.cause, self.rival, site.effect, site.sign), strict=True):
-            found |= {role.upper(): maths(node), role: maths(node.lower()), f"{role}_means": meanings[node]}
+            found |= {role.upper(): maths(node), role: maths(node.lower()), f"{role}_means": self.meaning(node)}
         return found
+
+    def meaning(self, node: str, value: bool = True) -> str:
+        variable = next(variable for variable in self.scenario.variables if variable.name == node)
+        return variable.means if value else variable.otherwise
 
     def symbol(self, event: Event, given: Event | None = None) -> str:
         return self.network.symbol(event, {**(given or {}), **self.context})

@@ -3,7 +3,7 @@
 from mlrd_author.authoring import CRITIQUE, Script, maths, part, require
 from mlrd_solvers.bayes_nets.messages import belief
 from mlrd_solvers.discrete import NO, YES
-from mlrd_solvers.working import choice, dec, frac, num, probability, product, step
+from mlrd_solvers.working import choice, dec, frac, num, probability, product, sqrt, step
 
 from .case import Case, both
 from .draw import percent
@@ -22,8 +22,8 @@ def transposed(case: Case, p: Script) -> None:
     require(abs(posterior - hit) > num("0.08"), "a posterior well away from the likelihood")
     p.let(**case.words, hit=hit, false_alarm=false_alarm, posterior=posterior)
     p.let(speaker=p.say("Speaking of {these}, {owner}" if case.context else "{Owner}"))
-    p.ask("""{speaker} says: "If {s_means}, the table for $@S$ shows a {hit:%} chance that
-        {e_means}." Find the correct probability, and explain the mistake.""")
+    p.ask("""{speaker} says: "The table for $@S$ shows that if {s_means}, the chance that {e_means} is
+        {hit:%}." Find the correct probability, and explain the mistake.""")
     recall_effect_chance(case, p)
     if not p.earlier("marginals"):
         p.work(case.sign_chance)
@@ -63,7 +63,8 @@ def logbook(case: Case, p: Script) -> None:
 def missing_arrow(case: Case, p: Script) -> None:
     site, network = case.scenario, case.network
     base, differs = case.reading()[1], p.data.chance(0.6)
-    sizes = p.data.sample([50, 100, 150, 200, 250], 2)
+    # The network makes the bypass false more often than true, and the records should agree.
+    sizes = [p.data.pick([50, 100]), p.data.pick([150, 200, 250])]
     # The two rates lie within a standard error of each other, or far apart.
     drift = p.data.pick([-2, 0, 2])
     gaps = (drift + p.data.pick(range(30, 51, 2) if differs else (-2, 2)), drift)
@@ -76,15 +77,16 @@ def missing_arrow(case: Case, p: Script) -> None:
         for value, hits, size in zip((True, False), counts, sizes, strict=True)
     ]
     p.let(**case.words, U=maths(site.bypass), u=maths(site.bypass.lower()), rates=rates, base=base)
-    p.let(counts=counts, sizes=sizes)
+    p.let(counts=counts, sizes=sizes, error=sqrt(base * (1 - base) * (frac(1, sizes[0]) + frac(1, sizes[1]))))
     p.ask(r"""It is suggested that {bypass_reason}. {Owner} examines records of {occasion}s when $@E$ was false. Of the
         {sizes.0} with $@U$ true, {counts.0} had $@S$ true; of the {sizes.1} with $@U$ false, {counts.1} did. Estimate
         $P(@s \mid \neg @e, @u)$ and $P(@s \mid \neg @e, \neg @u)$. What does the graph imply about these two
-        probabilities? Do the records call for a further arrow, and how many parameters would it add?""")
+        probabilities? Do the records call for a further arrow? Weigh the evidence against the cost of one.""")
     p.answer(*rates, marks=2, asks="the estimate {symbol}")
     p.answer(
         choice(r"\text{further arrow}", YES if differs else NO, (YES, NO)), marks=1, asks="whether to add an arrow"
     )
+    p.explain("For reference only: if the graph is right, the gap between the two has a standard error of {error:2dp}.")
     for rate, hits in zip(rates, counts, strict=True):
         p.slip(rate, frac(dec(hits), sum(sizes)), "divided by all the records, not those that meet the condition")
     p.point(r"Observing $@E$ blocks every path from $@U$ to $@S$, so the graph makes the two equal, at {base}.")
@@ -107,6 +109,7 @@ def thin_data(case: Case, p: Script) -> None:
     expected = step(r"\text{expected records}", size * chance, "n" + priors, domain="positive")
     none = probability(r"P(\text{none})", (1 - chance) ** size, rf"(1 - {priors})^n")
     effect = {case.scenario.effect: True}
+    p.let(e_false=case.meaning(case.scenario.effect, False))
     p.let(**case.words, size=size, entry=maths(case.network.symbol(effect, rarest)))
     p.ask("""The table for $@E$ is to be re-estimated by counting, from records of $n = @size$ independent {these}.
         If the network is right, how many records are expected to bear on {entry}, and what is the probability that
@@ -117,7 +120,9 @@ def thin_data(case: Case, p: Script) -> None:
     matching = size * chance * case.network.entry(case.scenario.effect, effect | rarest)
     p.slip(expected, matching, "counted only the records in which $@E$ is true")
     p.point("An estimate from so few records is very noisy, and with none it is undefined.")
-    p.point("It could easily be exactly 1 or 0, which rules out a possible event whatever the other evidence.")
+    p.point(
+        "It could easily be exactly 1 or 0. At 1, no evidence could persuade the model that {e_false} in that case."
+    )
     p.point("Smooth the counts, for instance by adding one to each, or use the present table as a prior.")
     p.point("Or give the table a form with fewer parameters, so that the commoner rows inform the rare one.")
 
@@ -149,7 +154,8 @@ def shared_fault(case: Case, p: Script) -> None:
     p.slip(naive, belief("", [powers]), "left out the prior")
     p.subpart(
         """In fact {shared_fault} would set them off together. This happens with probability {fault}, independently of
-        everything else. Find the corrected probability, $P_2$, and explain what was wrong with the model.""",
+        everything else; otherwise they behave as before. Find the corrected probability, $P_2$, and explain what was
+        wrong with the model.""",
         marks=p.marks - 2,
     )
     p.explain("Sum out the fault, to get one message from all the warnings together.")

@@ -50,7 +50,8 @@ def noisy_or(case: Case, p: Script) -> None:
     )
     p.answer(full, compact, marks=1, asks=["the parameters of a full table", "the parameters of a noisy-OR"])
     p.slip(compact, causes, "left out $q_0$")
-    p.point("Each cause can bring about $@e$ on its own, and succeeds or fails independently of the others.")
+    p.point("""Each cause succeeds or fails on its own: if {a_means}, the chance that this brings about $@e$ is the same
+        whether or not {b_means}.""")
     p.point("So it cannot express causes that matter only together, or one that cancels another.")
     p.point("All the causes that are not modelled act as one constant background, $1 - q_0$.")
 
@@ -76,13 +77,13 @@ def worth_looking(case: Case, p: Script) -> None:
         costs £{loss} if {e_means}, and is otherwise free.
         Find the least expected cost, $K_0$, if the choice is made with no further
         evidence, and the least expected cost, $K_1$, if $@S$ will be observed before the choice is made. Explain why
-        $K_1$ cannot exceed $K_0$, whatever the tables.""")
+        $K_1$ cannot exceed $K_0$, whatever the tables, and say when the two would be equal.""")
     recall_effect_chance(case, p)
     p.explain("With no evidence, take the cheaper of acting and waiting.")
     p.answer(blind, marks=1, asks="the least expected cost with no evidence, in pounds")
     p.explain("Otherwise choose for each value of $@S$, weighting both costs by the chance of that value.")
     p.work(*[case.sign_chance] * (not p.earlier("marginals")), *risks)
-    p.answer(informed, marks=3, asks="the least expected cost when $@S$ is observed, in pounds")
+    p.answer(informed, marks=p.marks - 3, asks="the least expected cost when $@S$ is observed, in pounds")
     p.explain("So act exactly when {s_means}. Looking is worth £{saving:2dp} on average.")
     p.slip(informed, act, "left out the losses when $@S$ is false")
     p.point("{Owner} could ignore $@S$ and act as before, at an expected cost of $K_0$.")
@@ -187,7 +188,7 @@ def reversal(case: Case, p: Script) -> None:
             why=argument(Network(turned, {}, lettered=True) if holds else network, claim),
         )
     p.point("Records can test a disputed independence, but cannot choose between graphs that agree on all.")
-    p.point("Intervene: set the variable at one end by hand. The other responds only if it is the effect.")
+    p.point("Intervene, where that is practicable: set one end by hand. The other responds only if it is the effect.")
 
 
 @part("bayes-nets.explaining-away", EXTEND, marks=(4, 5, 6), needs=["tables"])
