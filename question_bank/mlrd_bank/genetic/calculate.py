@@ -163,7 +163,10 @@ def breed(case: Case, p: Script) -> None:
     p.subpart("Write down both children.", marks=2)
     crossed = crossover(first, second, cut)
     children = [path(rf"\text{{{name}}}", bits, BITS) for name, bits in zip(names, crossed, strict=True)]
-    p.explain("The parents exchange everything after the cut.")
+    p.explain(
+        "The parents exchange everything after the cut, so R is `{bits.0}` and S is `{bits.1}`. Bit by bit:",
+        bits=list(map(case.spaced, crossed)),
+    )
     p.answer(*children, marks=2, asks=[f"the bits of child {name}" for name in names])
     for child, early in zip(children, crossover(first, second, cut - 1), strict=True):
         p.slip(child, path("", early, BITS), "cut before that bit, not after it")

@@ -68,8 +68,8 @@ def lucky_champion(case: Case, p: Script) -> None:
         for name, first, centre in sorted(zip(names, firsts, centres, strict=True))
     }
     p.let(champion=names[0], second=names[1], record=record, centre=centres[0])
-    p.ask("""Each member gets one trial, and the best so far is always kept. The final winner, {champion}, and the
-        runner-up, {second}, are then tried three more times.""")
+    p.ask("""In a separate run, each member gets one trial, and the best so far is always kept. That run's winner,
+        {champion}, and its runner-up, {second}, are then tried three more times.""")
     head = ["Member", "Original", "Repeat 1", "Repeat 2", "Repeat 3"]
     p.show(table(head, [[name, *row] for name, row in results.items()], over=p.say("Measured $t$")))
     p.ask(

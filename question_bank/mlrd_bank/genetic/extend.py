@@ -123,7 +123,11 @@ def orderings(case: Case, p: Script) -> None:
         kept, made = keeper[start - 1 : stop], order_crossover(keeper, donor, start, stop)
         rest = "".join(each for each in donor if each not in kept)
         p.explain(
-            "Keep `{kept}` from the {which} parent, and place `{rest}` around it.", kept=kept, which=which, rest=rest
+            "Keep `{kept}` from the {which} parent, and place `{rest}` around it, to give `{made}`. Entry by entry:",
+            kept=kept,
+            which=which,
+            rest=rest,
+            made=made,
         )
         answer = path(rf"\text{{{which.capitalize()} child}}", made, items)
         p.answer(answer, marks=1, asks=f"the child that keeps part of the {which} parent")

@@ -29,7 +29,11 @@ def decode(case: Case, p: Script) -> None:
         misread = vector("", code.reading(path("", _genes_reversed(case, shown), BITS)))
         p.slip(settings, misread, "read each gene from its least significant bit")
     numbers = [int(gene, 2) for gene in code.split(hidden)]
-    p.explain("The values $(@values)$ have the numbers {numbers}: `{bits}`.", numbers=numbers, bits=case.spaced(hidden))
+    p.explain(
+        "The values $(@values)$ have the numbers {numbers}, so the chromosome is `{bits}`. Bit by bit:",
+        numbers=numbers,
+        bits=case.spaced(hidden),
+    )
     encoded = path(r"\text{Chromosome}", hidden, BITS)
     p.answer(encoded, marks=1, asks="the bits of the encoded configuration")
     backwards = _genes_reversed(case, hidden)
