@@ -222,6 +222,7 @@ def logistic_step(case: Case, p: Script) -> None:
     )
     if p.marks > 5:
         p.derive(algebra.LOG_LOSS_SLOPE)
+        p.explain("The proof earns two marks at most: for both of the first two points, or for the whole of the third.")
         p.point(r"Writes the loss as $\ell = \ln(1 + e^{-yf})$, and differentiates it.")
         p.point(r"Recognises $e^{-yf} / (1 + e^{-yf})$ as $1 - P(y \mid \mathbf{x})$.")
         p.point(r"Or: shows that $dP/df = y P (1 - P)$, and multiplies by $d\ell / dP = -1/P$.", marks=2)

@@ -174,7 +174,8 @@ def which_matter(case: Case, p: Script) -> None:
     margins = {each.name: step(f"y f({tex(each.name)})", case.svm.separator.margin(each)) for each in arrivals}
     broken = members({name: decide(margin, "<", 1) for name, margin in margins.items()})
     upsets = name_set(r"\text{would upset it}", broken, list(margins))
-    p.ask("{Owner} believes that an SVM changes only when it is shown {item:a} that it misclassifies.")
+    p.ask("""{Owner} believes that an SVM changes only when it is shown {item:a} that it misclassifies. Here are three
+        new {items}.""")
     p.show(examples_table(p.say("New {item}"), arrivals))
     p.subpart(
         r"""Compute $y f(\mathbf{x})$ for each, under {svm_named}. Each in turn is added, on its own, to the training

@@ -45,11 +45,12 @@ def middle_band(case: Case, p: Script) -> None:
     slope = step("v", signed(inside, roots[0] + roots[1]))
     bias = step("c", signed(inside, roots[0] * roots[1]))
     p.let(sign="-" if inside > 0 else "+", trio=[low - left, low + left, high + right])
-    p.ask("{band}. {Owner} tries to classify each {item} by a new feature alone: $t$, {third}.")
+    p.ask("{band}. {Owner} tries to classify these six {items} by a new feature alone: $t$, {third}.")
     p.show(
         table([], [[maths("t"), *values], [maths("y"), *(label_text(each.y) for each in examples)]], align="lrrrrrr")
     )
     p.subpart("Prove that no linear classifier on $t$ gets all six right.", marks=2)
+    p.explain("Full marks need both of the first two points, or else the whole of the third.")
     p.point("A linear score is monotonic in $t$, so its sign changes at most once.")
     p.point("The labels change twice, as at $t$ = {trio}.")
     p.point("Or: a middle value is a weighted mean of two outer ones, so its score has the sign that theirs share.", 2)
@@ -107,6 +108,7 @@ def kernel_trick(case: Case, p: Script) -> None:
         r"$\phi(\mathbf{x}) = (x_1^2,\ x_2^2,\ \sqrt{2}\, x_1 x_2,\ @{root:tex} x_1,\ @{root:tex} x_2,\ @offset)$",
         root="2" if offset == 2 else rf"\sqrt{{{2 * offset}}}\,",
     )
+    p.explain("The map earns two marks at most: for both of the first two points, or else for the whole of the third.")
     p.point(r"Expands $K$ into terms that are each a function of $\mathbf{x}$ times the same function of $\mathbf{z}$.")
     p.point("Gives all six components, in any order, with the square roots of the coefficients.")
     p.point("Or: states a correct map, and multiplies out its inner product to verify it.", marks=2)
@@ -251,6 +253,8 @@ def mistake_bound(case: Case, p: Script) -> None:
         marks=3,
         formula=formula,
     )
+    p.explain("""Full marks need all three steps: the bound on the inner product, the bound on the length, and the
+        conclusion. The last two points are two forms of the conclusion, and earn one mark between them.""")
     p.point(r"""Each update adds $y\, \boldsymbol{\theta}^* \cdot \mathbf{z} \ge 1$ to
         $\boldsymbol{\theta} \cdot \boldsymbol{\theta}^*$, which is therefore at least $k$.""")
     p.point(r"""Each adds $2y\, \boldsymbol{\theta} \cdot \mathbf{z} + \|\mathbf{z}\|^2$ to $\|\boldsymbol{\theta}\|^2$.
@@ -258,7 +262,7 @@ def mistake_bound(case: Case, p: Script) -> None:
         k \rho^2$.""")
     p.point(r"""By Cauchy–Schwarz, $k^2 \le \|\boldsymbol{\theta}\|^2 \|\boldsymbol{\theta}^*\|^2 \le
         k \rho^2 \|\boldsymbol{\theta}^*\|^2$. Divide by $k$.""")
-    p.point(r"""Or, for that last step: the cosine of the angle between the two is at least
+    p.point(r"""Only in place of Cauchy–Schwarz: the cosine of the angle between the two is at least
         $\sqrt{k} / (\rho \|\boldsymbol{\theta}^*\|)$, and cannot exceed 1.""")
     shift = "Evaluate it again with {middle} subtracted from both features, and the $b$ that keeps every score."
     p.subpart(

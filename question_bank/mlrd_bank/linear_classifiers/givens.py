@@ -8,6 +8,7 @@ from .workings import examples_table, log_multiple
 
 @given("data")
 def data_given(case: Case, p: Script) -> None:
+    p.ask("The training set consists of these {n:words} {items}.")
     p.show(examples_table(p.say("Training {item}"), case.examples))
 
 

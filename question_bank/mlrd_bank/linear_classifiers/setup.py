@@ -68,6 +68,7 @@ def hinge_defined(case: Case, p: Script) -> None:
         truths=[case.scenario.called(label) for label in labels],
         scores=scores,
     )
+    p.explain("Full marks need the definition, which is the first point, and one reason.")
     p.point(r"It is $\ell = \max(0,\ 1 - y f(\mathbf{x}))$.")
     p.point("The number of errors is flat almost everywhere, so it has no gradient to follow.")
     p.point(r"The hinge loss is convex in $\mathbf{w}$ and $b$, and is at least 1 for each error.")
