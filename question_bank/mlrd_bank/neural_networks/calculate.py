@@ -270,4 +270,4 @@ def grouped_folds(case: Case, p: Script) -> None:
     p.answer(pooled, marks=1, asks="the accuracy when every {record} counts equally")
     p.answer(even, marks=p.marks - 3, asks="the accuracy when every {group} counts equally")
     p.slip(pooled, even.expression, "averaged the accuracies of the {groups}")
-    p.slip(even, pooled.expression, "pooled the {records}, which favours the larger {groups}")
+    p.slip(even, pooled.expression, "pooled the {records} of all the {groups}")

@@ -67,7 +67,6 @@ class Case:
     truth: int
     cohort: int
     each: int
-    restarts: bool  # Whether a part proposes other weights, which the diagram's must be told from.
 
     @property
     def labelled(self) -> int:

@@ -61,5 +61,4 @@ def draw(brief: Brief[Project]) -> Case:
         truth=data.integer(0, 2),
         cohort=5 * data.integer(8, 30),
         each=data.integer(3, 4),
-        restarts=brief.wants("equal_start"),
     )

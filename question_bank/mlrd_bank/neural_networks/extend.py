@@ -48,10 +48,10 @@ def starting_scale(case: Case, p: Script) -> None:
     p.explain(r"As $a$ has mean 0, its variance is $\mathbb{E}[a^2]$.")
     p.answer(factor, growth, marks=2, asks=["the factor for one layer", "the factor for all the layers"])
     p.slip(factor, width * spread / 2, "used the standard deviation as the variance")
-    p.slip(growth, factor * depth, "multiplied by the depth, where a power is needed")
+    p.slip(growth, factor * depth, "multiplied by the depth instead of raising to that power")
     p.explain("So the signal {fate}. Setting $F = 1$ gives", fate="explodes" if factor > 1 else "dies away")
     p.answer(best, marks=1, asks="the standard deviation that keeps the variance constant")
-    p.slip(best, sqrt(frac(1, width)), "used the scale for tanh units, which has no factor 2", convention=True)
+    p.slip(best, sqrt(frac(1, width)), "left out the factor 2, as for tanh units", convention=True)
     p.slip(best, frac(2, width), "given the variance")
 
 

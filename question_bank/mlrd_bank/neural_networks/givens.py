@@ -16,8 +16,7 @@ def model_given(case: Case, p: Script) -> None:
 
 @given("weights", needs=["model"])
 def weights_given(case: Case, p: Script) -> None:
-    if case.restarts:
-        p.ask("The small network's current weights and biases are as follows.")
+    p.ask("The small network's current weights and biases are as follows.")
     if case.width == 2:
         p.show(weights_diagram(case.network))
         return

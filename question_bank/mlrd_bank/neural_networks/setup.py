@@ -45,12 +45,7 @@ def settings(case: Case, p: Script) -> None:
         p.answer(answer, marks=1, asks=f"the kind of learning in task {letter}")
         p.explain(why)
         if kind.startswith("semi-"):
-            p.slip(
-                answer,
-                kind.removeprefix("semi-"),
-                "overlooked the unlabelled {records} in task {letter}",
-                letter=letter,
-            )
+            p.slip(answer, kind.removeprefix("semi-"), "overlooked the unlabelled {records}")
 
 
 @part("neural-networks.parameters", SETUP, marks=(3, 4))
