@@ -124,10 +124,14 @@ def separation(case: Case, p: Script) -> None:
     p.effort(4 * len(claims))
     p.explain(RULE + " The rule alone earns nothing: it must be applied to this graph's paths.")
     p.explain("Observed nodes are shaded, and active paths have heavy arrows.")
+    captions = [
+        p.say("Claim {number}: {verdict}", number=number, verdict="guaranteed" if holds else "not guaranteed")
+        for number, (_, holds, _) in enumerate(claims, 1)
+    ]
     p.exhibit(
         *(
-            marked(case, (claim.first, claim.second), claim.observed, active_trails(network, claim), maths(symbol))
-            for (claim, _, _), symbol in zip(claims, symbols, strict=True)
+            marked(case, (claim.first, claim.second), claim.observed, active_trails(network, claim), caption)
+            for (claim, _, _), caption in zip(claims, captions, strict=True)
         )
     )
     asks = [p.say("whether the graph guarantees {claim}", claim=maths(symbol)) for symbol in symbols]

@@ -8,14 +8,15 @@ from mlrd_author.authoring import Prose, maths, say
 from mlrd_author.blocks import Figure, Point
 from mlrd_author.figures.canvas import THIN, Canvas
 from mlrd_author.figures.diagram import Diagram, Edge, Vertex
-from mlrd_author.figures.geometry import Box
+from mlrd_author.figures.geometry import Box, around
 from mlrd_author.maths.to_text import text_of
 from mlrd_solvers.bayes_nets.graph import Trail
 from mlrd_solvers.bayes_nets.inference import Network
 
 from .case import Case, Variable
 
-_ROW, _PARENT_COLUMN, _CHANCE_COLUMN, _SHADE = 3.9, 5.8, 9.4, 0.75
+_ROW, _HEAD, _PARENT_COLUMN, _CHANCE_COLUMN, _SHADE = 4.3, 5.2, 8.0, 9.4, 0.75
+_WITH_TABLES, _COPY = (1.06, 1.22), (0.7, 0.85)  # How far the scenario's places are stretched, across and down.
 
 
 def diagram(
@@ -43,8 +44,21 @@ def diagram(
     return Diagram(vertices, edges, directed=True, caption=caption)
 
 
-def places(case: Case, scale: float = 1) -> dict[str, Point]:
-    return {each.name: (each.at[0] * scale, each.at[1] * scale) for each in case.scenario.variables}
+def places(case: Case, scale: Point = (1, 1)) -> dict[str, Point]:
+    return {each.name: (each.at[0] * scale[0], each.at[1] * scale[1]) for each in case.scenario.variables}
+
+
+@dataclass(frozen=True)
+class Framed:
+    """A graph in a frame, so that it cannot be read as part of its neighbour."""
+
+    graph: Diagram
+
+    def layout(self) -> Figure:
+        canvas = Canvas()
+        self.graph.draw(canvas)
+        canvas.rectangle(around([vertex.at for vertex in self.graph.vertices]).grown(5.2), THIN)
+        return canvas.finish(self.graph.describe(), self.graph.caption)
 
 
 def marked(
@@ -53,10 +67,10 @@ def marked(
     observed: Collection[str],
     active: Iterable[Trail] = (),
     caption: Prose | str = "",
-) -> Diagram:
+) -> Framed:
     """The scheme's smaller copy."""
-    at = places(case, 0.85)
-    return diagram(case.network, at, observed=observed, ringed=ringed, active=active, caption=caption)
+    at = places(case, _COPY)
+    return Framed(diagram(case.network, at, observed=observed, ringed=ringed, active=active, caption=caption))
 
 
 @dataclass(frozen=True)
@@ -64,28 +78,27 @@ class NetworkFigure:
     case: Case
 
     def _table(self, canvas: Canvas, variable: Variable) -> None:
-        chances, (x, y) = self.case.network.tables[variable.name], variable.table
-        heading = maths(f"P({variable.name.lower()})")
+        chances, letter = self.case.network.tables[variable.name], variable.name.lower()
+        x, y = variable.table[0] * _WITH_TABLES[0], variable.table[1] * _WITH_TABLES[1]
         if not variable.parents:
-            canvas.label((x, y), say("$@heading = @chance$", heading=heading, chance=chances[()]), small=True)
+            canvas.label((x, y), say("$P(@letter) = @chance$", letter=maths(letter), chance=chances[()]))
             return
-        width, height = _PARENT_COLUMN * len(variable.parents) + _CHANCE_COLUMN, _ROW * (len(chances) + 1) + 0.6
+        width, height = _PARENT_COLUMN * len(variable.parents) + _CHANCE_COLUMN, _HEAD + _ROW * (len(chances) + 0.2)
         box = Box(x - width / 2, y - height / 2, x + width / 2, y + height / 2)
-        divide, under = box.right - _CHANCE_COLUMN, box.top - _ROW - 0.4
+        divide, under = box.right - _CHANCE_COLUMN, box.top - _HEAD
         canvas.rectangle(box, THIN)
         canvas.line([(box.left, under), (box.right, under)], THIN)
-        canvas.line([(divide, box.bottom), (divide, box.top)], THIN)
+        canvas.line([(divide, box.bottom), (divide, under)], THIN)
+        canvas.label((x, under + _HEAD / 2), maths(rf"P({letter} \mid {', '.join(variable.parents)})"))
         across = [box.left + _PARENT_COLUMN * (index + 0.5) for index in range(len(variable.parents))]
         across.append(divide + _CHANCE_COLUMN / 2)
-        for left, cell in zip(across, [*map(maths, variable.parents), heading], strict=True):
-            canvas.label((left, (box.top + under) / 2), cell, small=True)
         for index, (row, chance) in enumerate(chances.items()):
             values = (
                 maths(self.case.network.spelt([node], {node: value}))
                 for node, value in zip(variable.parents, row, strict=True)
             )
             for left, entry in zip(across, [*values, chance], strict=True):
-                canvas.label((left, under - _ROW * (index + 0.55)), entry, small=True)
+                canvas.label((left, under - _ROW * (index + 0.6)), entry)
 
     def _described(self) -> str:
         network = self.case.network
@@ -101,9 +114,9 @@ class NetworkFigure:
         return f" Tables: {'; '.join(map(text_of, entries))}."
 
     def layout(self) -> Figure:
-        canvas, graph = Canvas(), diagram(self.case.network, places(self.case))
         if not self.case.shows_tables:
-            return graph.layout()
+            return diagram(self.case.network, places(self.case)).layout()
+        canvas, graph = Canvas(), diagram(self.case.network, places(self.case, _WITH_TABLES))
         graph.draw(canvas)
         for variable in self.case.scenario.variables:
             self._table(canvas, variable)
