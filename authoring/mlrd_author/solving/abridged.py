@@ -5,7 +5,9 @@ from fractions import Fraction
 from typing import Any
 
 from mlrd_author.blocks import Prose
+from mlrd_author.maths.numbers import is_whole
 from mlrd_author.prose import say
+from mlrd_solvers.working import Node, num
 
 
 def shortened(name: str, longest: int = 24) -> str:
@@ -18,6 +20,6 @@ def listed(entries: Sequence[Any], most: int = 24) -> Prose:
     return say("{shown:commas} and {more} more", shown=list(entries[:most]), more=len(entries) - most)
 
 
-def whole_if_possible(value: Fraction) -> Fraction | int:
+def whole_if_possible(value: Fraction | Node) -> Fraction | Node | int:
     """A whole number goes into the JSON as 3, where a fraction would go as "3"."""
-    return int(value) if value.denominator == 1 else value
+    return int(value) if is_whole(num(value).result) else value

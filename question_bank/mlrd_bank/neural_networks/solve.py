@@ -7,8 +7,8 @@ import msgspec
 
 from mlrd_author.authoring import Script, maths, table
 from mlrd_author.errors import InputError, unknown
-from mlrd_author.solving.inputs import read_number
-from mlrd_author.solving.method import Input, Number, Results, at_most, check, check_shape, method
+from mlrd_author.solving.abridged import whole_if_possible
+from mlrd_author.solving.method import Input, Number, Results, at_most, check, check_shape, method, read_number
 from mlrd_solvers.errors import Unsolvable
 from mlrd_solvers.matrices import Vector, as_matrix
 from mlrd_solvers.neural_networks.expressions import read_graph
@@ -74,10 +74,6 @@ def _numbers(value: object, field: str, size: int) -> Vector:
     return tuple(_number(entry, field) for entry in entries)
 
 
-def _whole_if_possible(value: Step) -> Step | int:
-    return int(value) if getattr(value.result, "q", 0) == 1 else value
-
-
 def _expression(data: Backprop, text: str, p: Script) -> Results:
     for field in (*_NETWORK_FIELDS, "output_activation", "loss", "update_biases"):
         check(getattr(data, field) is None, field, "is for a network; put a variable of that name in [variables]")
@@ -115,7 +111,7 @@ def _expression(data: Backprop, text: str, p: Script) -> Results:
             p.exhibit(diagram)
     flat = {gate.name: trace.values[gate.name] for gate in graph.gates}
     flat |= {f"d{output}_d{name}": slope for name, slope in trace.gradients.items() if name != output}
-    named = {name: _whole_if_possible(value) for name, value in flat.items()}
+    named = {name: whole_if_possible(value) for name, value in flat.items()}
     return {**named, "values": trace.values, "gradients": trace.gradients}
 
 
