@@ -101,6 +101,30 @@ def test_no_square_is_cut_off_by_a_terminal_one():
         assert connected_components(np.array(links))[0] == 1
 
 
+def test_the_optimal_value_is_never_printed_beside_the_sweeps_that_reach_it():
+    for seed in range(140):
+        slots = draw(Order(catalogue.topic("reinforcement"), seed))[1].draft.plan.slots
+        assert not {"value_sweeps", "risky_shortcut"} <= {slot.spec.name for slot in slots}
+
+
+def test_a_forced_move_is_certain_when_exploring_only_the_other_moves():
+    forced = 0
+    for seed in range(80):
+        question, written = draw(Order(catalogue.topic("reinforcement"), seed, skill="reinforcement.exploration"))
+        case = written.draft.case
+        if written.draft.plan.slots[0].spec.name != "why_explore" or len(case.q[case.stops[0]]) > 1:
+            continue
+        epsilon, expected = case.epsilon.result, 1
+        for move in case.moves[1:3]:
+            row = {way: num(value).result for way, value in case.q[move.state].items()}
+            others = len(row) - 1
+            if others:
+                expected *= 1 - epsilon if row[move.action] == max(row.values()) else epsilon / others
+        assert [Fraction(slip.value) for slip in question.parts[0].answers[0].slips] == [expected]
+        forced += 1
+    assert forced
+
+
 def test_sarsa_and_q_learning_differ_on_the_first_move():
     for draft in drills("q-learning", "q_against_sarsa"):
         first, *_, sarsa = draft.answers

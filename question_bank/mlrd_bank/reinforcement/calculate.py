@@ -13,7 +13,14 @@ from .case import Case
 from .figures import chart
 
 
-@part("reinforcement.value-iteration", CALCULATE, marks=(4, 6), needs=["map"], excludes=["start-value"], weight=1.8)
+@part(
+    "reinforcement.value-iteration",
+    CALCULATE,
+    marks=(4, 6),
+    needs=["map"],
+    excludes=["start-value", "risky_shortcut"],
+    weight=1.8,
+)
 def value_sweeps(case: Case, p: Script) -> None:
     model, rounds = case.world.model, p.marks // 2
     found = sweeps(model, rounds)
@@ -65,7 +72,7 @@ def optimal_route(case: Case, p: Script) -> None:
     p.exhibit(chart(world, values, world.optimum.best, "Optimal values and policy"))
     for state, value in values.items():
         p.slip(value, total(world.rewards[to] for to in world.route(state)[1:]), "left out the discount")
-        p.slip(value, world.rewards[state] + value.expression, "counted the reward of the square being left")
+        p.slip(value, world.rewards[state] + value.expression, "also counted the reward of the starting square")
     p.effort(int(case.pairs))
 
 

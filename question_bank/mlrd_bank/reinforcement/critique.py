@@ -79,6 +79,7 @@ def why_explore(case: Case, p: Script) -> None:
     others = (
         1 - case.epsilon if greedy[move.state] == move.action else case.epsilon / (len(case.q[move.state]) - 1)
         for move in case.moves[:3]
+        if len(case.q[move.state]) > 1  # A square's only move is certain under either convention.
     )
     p.slip(found, product(others), "explored among the other moves only", convention=True)
     p.point(
