@@ -164,6 +164,7 @@ def unknown_prior(case: Case, p: Script) -> None:
 @part("decision.rates", EXTEND, marks=(5, 6), needs=["rates"])
 def two_tests(case: Case, p: Script) -> None:
     new = roc.Rates(per_cent(5 * p.data.integer(1, 5)), per_cent(5 * p.data.integer(12, 19)))
+    require(all(fraction(a) != fraction(b) for a, b in zip(case.old, new, strict=True)), "rates unlike the old ones")
     pairs = list(zip((TPR, FPR), reversed(case.old), reversed(new), strict=True))
     both = [probability(name + r"_{\text{both}}", a * b) for name, a, b in pairs]
     either = [probability(name + r"_{\text{either}}", 1 - (1 - a) * (1 - b)) for name, a, b in pairs]
@@ -179,7 +180,7 @@ def two_tests(case: Case, p: Script) -> None:
     p.answer(*both, marks=1, asks=["the TPR when both must flag", "the FPR when both must flag"])
     p.answer(*either, marks=2, asks=["the TPR when either may flag", "the FPR when either may flag"])
     for found, (_, a, b) in zip(either, pairs, strict=True):
-        p.slip(found, a + b, "added the rates, so counting twice the cases that both flag")
+        p.slip(found, a + b, "added the rates, counting twice the cases that both flag")
     p.subpart("When is each combination the better one? Is the assumption safe?", marks=p.marks - 3)
     p.point("Requiring both lowers the two rates, which suits costly false alarms, a low prior or a cap on the FPR.")
     p.point("Accepting either raises the two rates, which suits costly misses or a high prior.")

@@ -94,7 +94,7 @@ def histogram_density(case: Case, p: Script) -> None:
     p.slip(cells, num(d) ** bins, "swapped the base and the exponent")
     p.slip(cells, num(d) * bins, "counted the bins of each feature separately")
     p.point("The doubt is fair: {mixture}, so a class may have several peaks.")
-    p.point("""Most cells are empty, so a new {item} will often have an estimated density of 0 in both classes, and no
+    p.point("""Many cells are empty, so a new {item} will often have an estimated density of 0 in both classes, and no
         posterior.""")
     p.point("The data needed grows exponentially: each further feature multiplies the cells by {bins:words}.")
     p.point("A mixture of a few Gaussians for each class allows several peaks, with far fewer parameters.")
@@ -208,7 +208,7 @@ def changed_units(case: Case, p: Script) -> None:
     p.explain(r"The log-odds cannot depend on the units, so $w_1 x_1$ must stay the same.")
     p.answer(w, marks=1, asks="the weight vector in the new units")
     p.slip(w, vector("", (first * factor, second)), "scaled the weight in the same way as the feature")
-    p.slip(w, vector("", (first / factor**2, second)), "rescaled the covariance but not the means")
+    p.slip(w, vector("", (first / factor**2, second)), "divided the weight by the square of the factor")
     p.point("A weight's size depends on its feature's units, though no decision changes, so sizes cannot be compared.")
     p.point("A feature can also earn a large weight merely by cancelling noise in another that it is correlated with.")
     p.point("Compare each weight times its feature's standard deviation, or the held-out error without each feature.")

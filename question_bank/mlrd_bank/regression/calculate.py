@@ -316,8 +316,8 @@ def cross_validation(case: Case, p: Script) -> None:
     p.point(
         r"Try values of $\lambda$ {where}.",
         where=(
-            "below this one, which is the least tried",
+            "below this one, as it is the smallest tried",
             "on a finer grid around this one",
-            "above this one, which is the greatest tried",
+            "above this one, as it is the largest tried",
         )[best],
     )
