@@ -188,7 +188,7 @@ def heaps_samples(case: Case, p: Script) -> None:
     p.slip(beta, as_decimal(num(v2 - v1) / (n2 - n1)), "found the slope without taking logs")
     p.answer(k, marks=2, asks="the constant $K$")
     p.slip(k, log(k.expression, 10), "taken the intercept for the constant, when it is the constant's log")
-    p.slip(k, n1 / num(v1) ** beta, "swapped types and tokens")
+    p.slip(k, n1 / num(v1) ** beta, "swapped types and tokens only in finding $K$")
     if p.marks > 4:
         _predict_vocabulary(case, p, factor, p.marks - 4)
 

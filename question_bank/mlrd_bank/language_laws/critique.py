@@ -24,11 +24,11 @@ def fit_ends(case: Case, p: Script) -> None:
     head = positive(r"\text{ratio}", case.zipf.k / corpus.top_frequency, r"\frac{k}{f_\text{top}}")
     tail = case.zipf.frequency(rank)
     require(head > num("1.3") and tail > num("1.5"), "a line that is too high at both ends")
-    p.let(rank=rank, head=head, tail=tail)
+    p.let(rank=rank, head=head, tail=tail, unshifted=" and no shift" * case.mentions_shift)
     p.ask("""The commonest word, *{top}*, occurs {corpus.top_frequency} times. The word *{rare}*, at rank
         {rank}, occurs once.""")
     p.subpart(
-        """Using {values} and no shift, find the ratio of predicted to observed frequency for each word.""",
+        """Using {values}{unshifted}, find the ratio of predicted to observed frequency for each word.""",
         marks=2,
         values=p.source("zipf_fit", r"values of $k$ and $\alpha$"),
     )
