@@ -43,7 +43,7 @@ def new_class(case: Case, p: Script) -> None:
         p.ask(
             opening
             + """, which bring {fresh:words} new word types. Find the new prior of {old}, and the new smoothed
-            likelihood of *{word}* in that class. """
+            likelihood of *{word}* in {old}. """
             + closing,
             fresh=fresh,
             word=word,
