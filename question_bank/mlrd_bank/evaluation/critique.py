@@ -67,8 +67,8 @@ def baseline(case: Case, p: Script) -> None:
     p.answer(majority, marks=1, asks="the baseline's accuracy")
     p.slip(majority, num("0.5"), "used a baseline that guesses at random")
     p.answer(name_set(r"\text{beaten}", beaten, SYSTEMS), marks=1, asks="the systems that the baseline beats")
-    p.subpart("Explain why accuracy is a poor guide here, and suggest a better measure.", marks=p.marks - 3)
-    p.explain("Keep one mark for the better measure.")
+    p.subpart("Explain why accuracy is a poor guide here, and make the case for a better measure.", marks=p.marks - 3)
+    p.explain("Keep one mark for saying why the measure is better; its name alone earns nothing.")
     p.point(
         "Only {share:%} of the {items} are {positive}, so accuracy mostly measures success on the {negative} ones.",
         share=num(case.positives) / case.size,
