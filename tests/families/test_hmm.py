@@ -271,3 +271,8 @@ def test_csv_forms(tmp_path):
     assert from_csv("forward", ended)["probability"] == "3/16"
     record = "sequence,state,observation\n1,A,x\n1,B,y\n2,B,y\n2,B,x"
     assert from_csv("hmm-estimate", record)["transition"] == [["0", "1"], ["0", "1"]]
+
+
+def test_the_first_backpointer_cannot_be_guessed():
+    cases = [draft.case for draft in drills("hmm.viterbi", 60)]
+    assert 0.3 < sum(case.decoding.pointers[2][case.first].result == case.first for case in cases) / len(cases) < 0.7

@@ -49,7 +49,7 @@ def answer_deltas(p: Script, decoding: Decoding, columns: Sequence[Column], mark
             arrivals = maximum(before[i] * model.transition[i][state] for i in before)
             p.slip(cell, arrivals, "left out the emission")
             reversed_moves = maximum(before[i] * model.transition[state][i] for i in before)
-            p.slip(cell, reversed_moves * emitted, "read the transition table with its rows and columns swapped")
+            p.slip(cell, reversed_moves * emitted, "read the transitions backwards, using $a_{ji}$ for $a_{ij}$")
 
 
 def answer_path(p: Script, decoding: Decoding, observations: Sequence[str], asks: str) -> None:

@@ -155,7 +155,7 @@ def shortcomings(case: Case, p: Script) -> None:
     p.point("Counting needs the true state beside each observation, and that is hard to get: {costly}.", marks=2)
     p.point("The states are coarse: {coarse}.", marks=2)
     p.point("The distribution of the first state rests on just three cases.")
-    p.point("Reducing {observed} to {n:words} symbols throws away detail.", n=len(case.symbols))
+    p.point("Describing {observed} with only {n:words} symbols throws away detail.", n=len(case.symbols))
     p.point("No labelled {run} is held out, so there is no fair way to measure how well the model decodes.")
 
 

@@ -58,7 +58,9 @@ def _round_model(brief: Brief[Setting], frame: Frame) -> Model:
     """Round probabilities, in which the first state tends to open, states persist and each favours its own symbol."""
     data, states = brief.data, frame.states
     whole = brief.by_difficulty(easy=10, standard=10, hard=20)
-    initial = _row(states, sorted(data.split(whole, len(states), least=2), reverse=True), whole)
+    # A first state that opened much more often would be the backpointer of nearly every early cell.
+    openings = data.split(whole, len(states), least=whole // (len(states) + 1))
+    initial = _row(states, sorted(openings, reverse=True) if data.chance() else openings, whole)
     transition, emission = {}, {}
     for here, (state, stop) in enumerate(zip(states, data.shuffled([1, 2, 3]), strict=False)):
         ending = [stop] * frame.has_end

@@ -1,10 +1,10 @@
 """Data that is printed above the first part that needs it."""
 
-from mlrd_author.authoring import Script, given, maths, say, table
+from mlrd_author.authoring import Prose, Script, given, maths, say, table
 from mlrd_solvers.hmm.inference import Column
 
 from .case import Case
-from .workings import emission_table, time_head, transition_table
+from .workings import model_tables, time_head
 
 EMISSIONS = say("Emissions, $b_j(o)$")
 # Openings after which the model is printed. A record as well would seldom leave the question on one page.
@@ -54,11 +54,23 @@ def record(case: Case, p: Script) -> None:
     p.show(table([p.say("{Step}"), *range(1, longest + 1)], rows))
 
 
+def whose_model(case: Case, p: Script) -> Prose:
+    """Names the model in full, since the part before may have been about another."""
+    whose = "A colleague's ready-made" if case.record else "{Expert}'s"
+    return p.say(whose + " {n:words}-state model", n=len(case.states))
+
+
+def with_initial(case: Case, p: Script) -> Prose:
+    """A closing clause that gives the initial distribution of a model with no start state."""
+    entries = case.model.initial.items()
+    initial = [maths(case.notation.initial(state)) + p.say("${} = @x$", x=entry) for state, entry in entries]
+    return p.say("" if case.has_end else ", with {initial}", initial=initial)
+
+
 @given("model")
 def model(case: Case, p: Script) -> None:
-    p.ask("A colleague supplies a ready-made model." if case.record else "The model has these probabilities.")
-    moves = transition_table(case.model.initial, case.model.transition, case.notation, say("Transitions, $a_{ij}$"))
-    p.show(moves, emission_table(case.model.emission, EMISSIONS))
+    p.ask("{model} has the probabilities below{initial}.", model=whose_model(case, p), initial=with_initial(case, p))
+    p.show(*model_tables(case.model, case.notation, (say("Transitions, $a_{ij}$"), EMISSIONS), start=case.has_end))
 
 
 @given("observations", needs=["model"])

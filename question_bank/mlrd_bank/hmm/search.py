@@ -2,8 +2,9 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from operator import mul, ne
 
 from mlrd_author.authoring import Brief
 from mlrd_author.family import Rejected
@@ -47,6 +48,14 @@ class _Scaled:
             routes = [(*routes[_winner(scores)], state) for state, scores in enumerate(arrivals)]
             columns.append([max(scores) for scores in arrivals])
         return routes[_winner([a * b for a, b in zip(columns[-1], self.ending, strict=True)])], columns
+
+    def entered(self, observations: Sequence[str]) -> Iterator[bool]:
+        """After each observation, whether the best move into the first state is from another."""
+        arrivals, into = self.initial, list(zip(*self.transition, strict=True))
+        for symbol in observations:
+            cells = list(map(mul, arrivals, self.emission[symbol]))
+            arrivals = [max(map(mul, cells, moves)) for moves in into]
+            yield arrivals[0] > cells[0] * into[0][0]
 
     def greedy(self, observations: Sequence[str]) -> Route:
         route: list[int] = []
@@ -92,7 +101,11 @@ def find_observations(brief: Brief[Setting], frame: Frame, model: Model) -> tupl
     # After the first step, a zero emission would leave a cell with no one backpointer.
     later = [symbol for symbol in frame.symbols if all(scaled.emission[symbol])]
     candidates = list(itertools.product(frame.symbols, *[later] * frame.length))
-    for *observations, arrival in data.sample(candidates, min(_TRIES, len(candidates))):
+    tries = data.sample(candidates, min(_TRIES, len(candidates)))
+    # The first state tends both to open and to persist, so its backpointers could otherwise be guessed.
+    wishes = [data.chance(0.85) for _ in range(frame.length - 1)]
+    tries.sort(key=lambda observations: list(map(ne, wishes, scaled.entered(observations))))
+    for *observations, arrival in tries:
         try:
             if suits(observations, arrival):
                 return tuple(observations), arrival

@@ -8,7 +8,7 @@ from mlrd_solvers.working import Node, Step, count, num
 
 from .case import Case
 from .estimates import answer_emissions, answer_transitions, emission_slips, transition_slips
-from .givens import EMISSIONS
+from .givens import EMISSIONS, whose_model, with_initial
 from .workings import count_tables, emission_table, named, opening, state_diagram
 
 
@@ -177,16 +177,13 @@ def complete_diagram(case: Case, p: Script) -> None:
     def label(entry: Node) -> object:
         return maths(entry.symbol) if isinstance(entry, Step) else entry
 
-    initial = [maths(names.initial(state)) + p.say("${} = @x$", x=entry) for state, entry in model.initial.items()]
     p.ask(
-        "{lead} the transitions $a_{ij}$ in the diagram and the emissions in the table{initial}. Find {letters}.",
-        lead="A colleague's model has" if case.record else "The model has",
-        initial="" if case.has_end else p.say(", with {initial}", initial=initial),
+        "{model} has the transitions $a_{ij}$ in the diagram and the emissions in the table{initial}. Find {letters}.",
+        model=whose_model(case, p),
+        initial=with_initial(case, p),
         letters=[maths(step.symbol) for step in blanks],
     )
-    shown = {
-        case.code(state): {key: label(entry) for key, entry in row.items()} for state, row in model.emission.items()
-    }
-    p.show(state_diagram(model, label), emission_table(shown, EMISSIONS))
+    shown = {state: {key: label(entry) for key, entry in row.items()} for state, row in model.emission.items()}
+    p.show(state_diagram(model, label), emission_table(shown, names, EMISSIONS))
     p.explain("The arrows that leave a state sum to 1, and so do its emissions.")
     p.answer(*blanks, marks=2, asks="the missing probability {symbol}")

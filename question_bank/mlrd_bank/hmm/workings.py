@@ -1,6 +1,7 @@
 """Tables, figures and working that questions and `solve` both print."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from decimal import Decimal
 from typing import Any
 
 from mlrd_author.authoring import Prose, Script, maths, ringed, say, table
@@ -14,6 +15,7 @@ from mlrd_solvers.hmm.model import END, Model, Notation
 from mlrd_solvers.working import Node
 
 Rows = Mapping[str, Mapping[str, Any]]
+_FIGURES, _LEAST_PLAIN = 4, Decimal("1e-6")
 
 
 def named(state: str) -> str:
@@ -25,25 +27,31 @@ def opening(names: Notation) -> Prose:
     return say("start" if names.has_end else r"initial, $\pi$")
 
 
-def transition_table(initial: Mapping[str, Any], rows: Rows, names: Notation, title: Any) -> Tabular:
-    targets = [*initial, *[END] * names.has_end]
-    body = [[opening(names), *(initial.get(target, "–") for target in targets)]]
-    body += [[names.short.get(source, source), *row.values()] for source, row in rows.items()]
-    head = ["From", *(f"to {names.short.get(target) or named(target)}" for target in targets)]
-    return table(head, body, over=title, rules=[1])
+def _state_table(head: list[str], rows: Rows, names: Notation, title: Any, start: list[Any] | None) -> Tabular:
+    body = [[names.short.get(state, state), *row.values()] for state, row in rows.items()]
+    if start is None:
+        return table(head, body, over=title)
+    return table(head, [["start", *start], *body], over=title, rules=[1])
 
 
-def emission_table(rows: Rows, title: Any) -> Tabular:
+def emission_table(rows: Rows, names: Notation, title: Any, *, start: bool = False) -> Tabular:
     symbols = next(iter(rows.values()))
-    body = [[state, *row.values()] for state, row in rows.items()]
-    return table(["State", *symbols], body, over=title)
+    return _state_table(["State", *symbols], rows, names, title, ["–"] * len(symbols) if start else None)
 
 
-def count_tables(counts: Counts, names: Notation) -> tuple[Tabular, Tabular]:
-    return (
-        transition_table(counts.initial, counts.transition, names, "Transition counts"),
-        emission_table(counts.emission, "Emission counts"),
-    )
+def model_tables(source: Model | Counts, names: Notation, titles: Sequence[Any], *, start: bool) -> list[Tabular]:
+    """Transitions and emissions. They have the same rows, so that they line up side by side."""
+    targets = [*source.initial, *[END] * names.has_end]
+    head = ["From", *(f"to {names.short.get(target) or named(target)}" for target in targets)]
+    first = [source.initial.get(target, "–") for target in targets] if start else None
+    return [
+        _state_table(head, source.transition, names, titles[0], first),
+        emission_table(source.emission, names, titles[1], start=start),
+    ]
+
+
+def count_tables(counts: Counts, names: Notation) -> list[Tabular]:
+    return model_tables(counts, names, ("Transition counts", "Emission counts"), start=True)
 
 
 def state_diagram(model: Model, label: Callable[[Node], Any] = lambda entry: entry) -> StateDiagram:
@@ -71,21 +79,40 @@ def cell_rows(columns: Sequence[Column]) -> list[list[Any]]:
     return [[state, *(column.cells[state] for column in columns)] for state in columns[0].cells]
 
 
+def _decimal(node: Node, *, powers: bool = False) -> str:
+    """LaTeX for an intermediate product. A column uses powers of ten throughout, or not at all."""
+    value = Decimal(numbers.rounded(node.result, _FIGURES))
+    return numbers.decimal_latex(format(value, "e" if powers and 0 < value < 1 else "f"))
+
+
+def _needs_powers(nodes: Iterable[Node]) -> bool:
+    return any(0 < numbers.long_form(node.result) < _LEAST_PLAIN for node in nodes)
+
+
 def compared(node: Node) -> Prose:
     """A product with its value as a decimal, so that rivals can be compared at sight."""
-    sign = "=" if numbers.ends_within(node.result, 6) else r"\approx"
-    return say(f"$@{{node:working}} {sign} @{{node:dec}}$", node=node)
+    sign = "=" if numbers.ends_within(node.result, _FIGURES) else r"\approx"
+    return maths(f"{notation.substitution(node)} {sign} {_decimal(node, powers=_needs_powers([node]))}")
 
 
 def product_table(decoding: Decoding, column: Column) -> Tabular:
     """Every product of one time step, with each cell's winner ringed."""
-    rows, name = [], decoding.model.notation.state
+    model, before = decoding.model, decoding.columns[column.time - 2].cells
+    rows, name = [], model.notation.state
+    powers = _needs_powers(node for rivals in column.products.values() for node in rivals.values())
+
+    def carried(cell: Node) -> str:
+        exact = notation.value(cell)
+        return exact if r"\frac" in exact else _decimal(cell, powers=_needs_powers(before.values()))
+
     for state, rivals in column.products.items():
         winners = decoding.predecessors(column.time, state)
         for source, node in rivals.items():
-            value = say("$@{node:dec}$", node=node)
+            value = maths(_decimal(node, powers=powers))
+            entries = model.transition[source][state], model.emission[state][column.symbol]
+            factors = r" \times ".join([carried(before[source]), *map(notation.value, entries)])
             move = maths(rf"{name(source)} \to {name(state)}")
-            rows.append([move, maths(notation.substitution(node)), ringed(value) if source in winners else value])
+            rows.append([move, maths(factors), ringed(value) if source in winners else value])
     size = len(column.cells)
     formula = say(r"$\delta_i(@s)\, a_{ij}\, b_j(@seen)$", s=column.time - 1, seen=column.symbol)
     head = [say("$t = @t$", t=column.time), formula, "Value"]

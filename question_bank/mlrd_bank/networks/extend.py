@@ -229,8 +229,10 @@ def edge_sampling(case: Case, p: Script) -> None:
     p.effort(case.size)
     repair = " How could the true mean be estimated from such a sample?" * (p.marks > 4)
     p.subpart("Show that, in any graph, this is at least the mean degree." + repair, marks=p.marks - 2)
-    p.point(r"In general the expectation is $\sum_v k_v^2 / \sum_v k_v = \overline{k^2}/\bar{k}$.")
-    p.point(r"That is $\bar{k} + \mathrm{Var}(k)/\bar{k}$, and a variance is never negative.")
+    p.point(r"In general the expectation is $\sum_v k_v^2 / \sum_v k_v = q/\bar{k}$, where $q$ is the mean of $k_v^2$.")
+    p.point(
+        r"As $q = \bar{k}^2 + \mathrm{Var}(k)$, that is $\bar{k} + \mathrm{Var}(k)/\bar{k}$; no variance is negative."
+    )
     p.point("The two are equal only if all degrees are equal; in $G$ the mean is {mean:sf}.", mean=case.mean_degree)
     if repair:
         p.point(r"Weight each sampled node by $1/k$: the harmonic mean of the sampled degrees estimates $\bar{k}$.", 2)
