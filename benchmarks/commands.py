@@ -125,7 +125,8 @@ def page(code: str) -> None:
         fresh = [timed(lambda: urllib.request.urlopen(f"{address}new").read()) for _ in range(15)]
         server.terminate()
     print(
-        f"\nPage: checking a part {statistics.median(times):.0f} ms (target 50); a new paper {statistics.median(fresh):.0f} ms."
+        f"\nPage: checking a part {statistics.median(times):.0f} ms (target 50); "
+        f"a new paper {statistics.median(fresh):.0f} ms."
     )
 
 

@@ -63,11 +63,7 @@ def build_papers(papers: Sequence[Paper], options: Options) -> list[Built]:
     # One paper's two sides are set at once. A batch already has a worker on each core.
     with ThreadPoolExecutor(2 if len(papers) == 1 and engine != "builtin" else 1) as pool:
         results = dict(
-            zip(
-                SIDES,
-                pool.map(lambda side: separate_pdfs(documents[side], bodies[side], engine), SIDES),
-                strict=True,
-            )
+            zip(SIDES, pool.map(lambda side: separate_pdfs(documents[side], bodies[side], engine), SIDES), strict=True)
         )
     _, used, fallback = results["paper"]
     built = []

@@ -183,11 +183,7 @@ def _worksheet_opening(paper: Paper) -> Iterator[Block]:
     summary = plain(paper.rubric or _ACCURACY, "emph")
     yield Title(
         title(paper),
-        (
-            plain(f"Worksheet: {marks_text(marks)}, about {minutes(paper)} minutes"),
-            summary,
-            *_how_to_check(paper),
-        ),
+        (plain(f"Worksheet: {marks_text(marks)}, about {minutes(paper)} minutes"), summary, *_how_to_check(paper)),
     )
     for example in paper.examples:
         # Discussion points would give away those of the exercises, so only calculations are worked.

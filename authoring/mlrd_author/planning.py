@@ -12,12 +12,7 @@ from mlrd_author.model import Difficulty, Stage
 from mlrd_author.streams import Stream
 
 QUESTION_MARKS = 20
-BANDS: dict[Stage, range] = {
-    SETUP: range(2, 5),
-    CALCULATE: range(4, 9),
-    CRITIQUE: range(4, 7),
-    EXTEND: range(4, 7),
-}
+BANDS: dict[Stage, range] = {SETUP: range(2, 5), CALCULATE: range(4, 9), CRITIQUE: range(4, 7), EXTEND: range(4, 7)}
 MOST_PARTS = 7
 _TRIES = 4000
 Option = tuple[tuple[PartSpec, ...], list[tuple[int, ...]]]

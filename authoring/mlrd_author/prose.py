@@ -48,7 +48,7 @@ def _fields(text: str, kind: RunKind, opens: bool, template: str) -> Iterator[tu
             yield kind, pieces[index + 1], pieces[index + 2] or ""
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def _parse(template: str) -> tuple[tuple[RunKind, str, str | None], ...]:
     """Pieces of (kind, text, format). A piece with a format, even an empty one, is a placeholder."""
     source = " ".join(template.split())

@@ -43,12 +43,7 @@ def _common_errors(found: list[tuple[Step, Node, Prose, bool]]) -> tuple[Prose, 
 
 
 def _part(
-    section: Section,
-    slot: Slot,
-    label: str,
-    prefix: str,
-    graph: Graph,
-    above: tuple[Sequence[Entry], Sequence[Entry]],
+    section: Section, slot: Slot, label: str, prefix: str, graph: Graph, above: tuple[Sequence[Entry], Sequence[Entry]]
 ) -> Part:
     cap = _points_cap(section, slot.spec.name)
     steps = [step for group, _ in section.groups for step in group]

@@ -11,13 +11,20 @@ MAX_BINOMIAL = 100_000
 
 
 @cache
-def _figures(count: int) -> decimal.Context:
-    return decimal.Context(prec=count, rounding=decimal.ROUND_HALF_UP, Emax=LONG.Emax, Emin=LONG.Emin)
+def _figures(count: int, rounding: str = decimal.ROUND_HALF_UP) -> decimal.Context:
+    return decimal.Context(prec=count, rounding=rounding, Emax=LONG.Emax, Emin=LONG.Emin)
 
 
 def to_figures(value: Decimal, count: int = 3) -> Decimal:
     """Round to significant figures as students do: halves go away from zero."""
     return _figures(count).plus(_figures(40).plus(value))
+
+
+def roundings(value: Decimal, count: int = 3) -> tuple[Decimal, Decimal]:
+    """The lower and the higher rounding, which differ at an exact half: some calculators take 0.6375 to 0.637."""
+    near = _figures(40).plus(value)
+    away, towards = _figures(count).plus(near), _figures(count, decimal.ROUND_HALF_DOWN).plus(near)
+    return (towards, away) if towards < away else (away, towards)
 
 
 def ratio(numerator: int, denominator: int) -> Decimal:

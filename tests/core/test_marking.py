@@ -77,6 +77,8 @@ def test_a_number_as_people_type_it(text):
         (w.log(3, 2), "log2(3)"),
         (-4, "-2^2"),
         (110, "£110"),
+        (Fraction(51, 80), "0.637"),
+        (Fraction(51, 80), "0.638"),
         (Fraction(1174898, 10), "117500"),
         (Fraction(12348, 100000), "0.1235"),
     ],

@@ -15,12 +15,7 @@ _FAULTS_SHOWN = 12
 @click.command(epilog=common.examples("stress hmm --count 300", "stress --count 40 --typeset"))
 @click.argument("topic", default="all")
 @click.option(
-    "--count",
-    type=click.IntRange(1, 1_000_000),
-    default=300,
-    show_default=True,
-    metavar="N",
-    help="Seeds a family.",
+    "--count", type=click.IntRange(1, 1_000_000), default=300, show_default=True, metavar="N", help="Seeds a family."
 )
 @click.option("--typeset", is_flag=True, help="Also set every question with both engines.")
 @common.stacked(common.seed, common.difficulty, common.bank)

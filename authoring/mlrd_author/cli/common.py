@@ -43,11 +43,7 @@ difficulty = click.option(
     help="Standard, the default, is the real exam's level.",
 )
 count = click.option(
-    "--count",
-    type=click.IntRange(1, MOST_PAPERS),
-    default=1,
-    metavar="K",
-    help="Papers, for seeds N to N+K-1.",
+    "--count", type=click.IntRange(1, MOST_PAPERS), default=1, metavar="K", help="Papers, for seeds N to N+K-1."
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 engine = click.option(

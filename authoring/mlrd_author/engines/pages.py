@@ -35,9 +35,7 @@ def split(whole: bytes) -> list[bytes]:
             with pikepdf.new() as piece:
                 piece.pages.extend(pages[start:end])
                 piece.save(
-                    saved := io.BytesIO(),
-                    deterministic_id=True,
-                    stream_decode_level=pikepdf.StreamDecodeLevel.none,
+                    saved := io.BytesIO(), deterministic_id=True, stream_decode_level=pikepdf.StreamDecodeLevel.none
                 )
                 pieces.append(saved.getvalue())
     return pieces

@@ -57,8 +57,7 @@ def _run(program: str, folder: Path, *arguments: str) -> str:
             f"this TeX lacks {next(filter(None, missing.groups()))} (on Debian, install {DEBIAN_PACKAGES})"
         )
     cause = next(
-        (line[1:].strip() for line in log.splitlines() if line.startswith("!")),
-        f"it exited with {done.returncode}",
+        (line[1:].strip() for line in log.splitlines() if line.startswith("!")), f"it exited with {done.returncode}"
     )
     raise BuildError(f"pdflatex failed: {cause.rstrip('.')}; --engine builtin needs no TeX")
 

@@ -77,11 +77,7 @@ class Canvas:
         tip, length = points[-1], 1.7 + 1.6 * width
         back = bearing(tip, on_curve(points[-4:], 0.92) if curved else points[-2])
         self.line([*points[:-1], polar(tip, length * 0.7, back)], width, dash, grey=grey, curved=curved)
-        barbs = [
-            polar(tip, length, back + 20),
-            polar(tip, length * 0.75, back),
-            polar(tip, length, back - 20),
-        ]
+        barbs = [polar(tip, length, back + 20), polar(tip, length * 0.75, back), polar(tip, length, back - 20)]
         self.line([tip, *barbs], 0, fill=grey)
 
     def rectangle(self, box: Box, width: float = NORMAL, dash: Dash = "solid", *, fill: float | None = None) -> None:
@@ -89,13 +85,7 @@ class Canvas:
         self.line(corners, width, dash, fill=fill, closed=True)
 
     def circle(
-        self,
-        centre: Point,
-        radius: float,
-        width: float = NORMAL,
-        dash: Dash = "solid",
-        *,
-        fill: float | None = None,
+        self, centre: Point, radius: float, width: float = NORMAL, dash: Dash = "solid", *, fill: float | None = None
     ) -> None:
         circle = Circle(centre, radius, width, fill, dash)
         self._shapes.append(circle)
@@ -129,13 +119,7 @@ class Canvas:
             self._place(best[1])
 
     def label_near(
-        self,
-        point: Point,
-        text: Any,
-        gap: float = 1.6,
-        *,
-        small: bool = True,
-        bearings: Sequence[float] = _COMPASS,
+        self, point: Point, text: Any, gap: float = 1.6, *, small: bool = True, bearings: Sequence[float] = _COMPASS
     ) -> None:
         """Label a point from whichever side is clear."""
         places = (

@@ -195,11 +195,7 @@ class Plot:
                 canvas.rectangle(sample, THIN, fill=series.fill)
             else:
                 _draw_series(
-                    canvas,
-                    series,
-                    ends if isinstance(series, Line) else [between(ends[0], ends[1], 0.5)],
-                    sample,
-                    0,
+                    canvas, series, ends if isinstance(series, Line) else [between(ends[0], ends[1], 0.5)], sample, 0
                 )
             canvas.label((sample.right + 1.3, y), series.name, "left", small=True)
             x += width + 3
@@ -207,10 +203,7 @@ class Plot:
     def layout(self) -> Figure:
         canvas, frame = Canvas(), Box(0, 0, self.width, self.height)
         placed = [
-            (
-                series,
-                [self.place(datum) for datum in ([series.at] if isinstance(series, Note) else series.data)],
-            )
+            (series, [self.place(datum) for datum in ([series.at] if isinstance(series, Note) else series.data)])
             for series in self.series
         ]
         for series, points in placed:

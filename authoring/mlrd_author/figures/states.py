@@ -8,10 +8,7 @@ from mlrd_author.blocks import Figure
 from mlrd_author.figures.diagram import Diagram, Edge, Vertex
 
 # For each number of states: where each stands, and the direction in which its loop points.
-_PLACES = {
-    2: (((0, 0), 180), ((38, 0), 0)),
-    3: (((0, 0), 180), ((21, 28), 90), ((42, 0), 0)),
-}
+_PLACES = {2: (((0, 0), 180), ((38, 0), 0)), 3: (((0, 0), 180), ((21, 28), 90), ((42, 0), 0))}
 _BEND = 14
 
 

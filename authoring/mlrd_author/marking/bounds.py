@@ -9,11 +9,11 @@ import itertools
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from mlrd_author.model import Operation
 from mlrd_solvers import decimals, discrete
-from mlrd_solvers.decimals import to_figures
+from mlrd_solvers.decimals import roundings, to_figures
 
 _MOST_POSSIBILITIES = 256
 _ZERO = Decimal(0)
@@ -31,13 +31,10 @@ class Span(NamedTuple):
     def holds(self, value: Decimal) -> bool:
         """Whether the value agrees, to three figures, with something in the span. A count must be exact."""
         if self.is_whole:
-            return to_figures(value, 12) in {to_figures(self.low, figures) for figures in range(3, 13)}
+            return to_figures(value, 12) in {near for figures in range(3, 13) for near in roundings(self.low, figures)}
         # 0.1235 is a true rounding of 0.12348, although it would itself round to 0.124.
         given = max(3, min(len(value.normalize().as_tuple().digits), 12))
-        return any(to_figures(self.low, n) <= to_figures(value, n) <= to_figures(self.high, n) for n in {3, given})
-
-
-Bound: TypeAlias = "Span | tuple[Span, ...] | frozenset[Any] | None"
+        return any(roundings(self.low, n)[0] <= to_figures(value, n) <= roundings(self.high, n)[1] for n in {3, given})
 
 
 def hull(bounds: Sequence[Any]) -> Any:
@@ -69,7 +66,7 @@ def _rounding(low: Decimal, high: Decimal) -> Span:
         near = to_figures(low, 40)
         if near == near.to_integral_value() and near.adjusted() < 12:
             return Span(near, near)
-    return Span(min(low, to_figures(low)), max(high, to_figures(high)))
+    return Span(min(low, roundings(low)[0]), max(high, roundings(high)[1]))
 
 
 def _corners(op: str, first: Span, second: Span) -> Span:

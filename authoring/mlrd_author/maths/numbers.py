@@ -79,13 +79,13 @@ def exact_latex(number: Any, in_decimals: bool, limit: int = _PRINTABLE_FRACTION
     return fraction_latex(number) if _fits(number, _FRACTION_AMONG_DECIMALS if in_decimals else limit) else None
 
 
-@lru_cache(maxsize=8192, typed=True)
+@lru_cache(maxsize=2048, typed=True)
 def value_latex(number: Any, in_decimals: bool) -> str:
     """A value as later working uses it. A fourth figure keeps the printed arithmetic true to three."""
     return exact_latex(number, in_decimals, _SHORT_FRACTION) or decimal_latex(rounded(number, FIGURES + 1))
 
 
-@lru_cache(maxsize=8192, typed=True)
+@lru_cache(maxsize=2048, typed=True)
 def result_latex(number: Any, in_decimals: bool) -> str:
     """A final result: exact where it can be, then to three significant figures."""
     exact, short = exact_latex(number, in_decimals), decimal_latex(rounded(number))

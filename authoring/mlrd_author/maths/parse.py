@@ -30,7 +30,7 @@ OPERATORS = _pairs("""
 FUNCTIONS = ("ln", "log", "exp", "max", "min", "arg", "tanh", "sin", "cos", "det", "lim", "Pr", "deg")
 SPACES = (",", ";", ":", " ", "!", "quad", "qquad")
 WRAPPERS = (
-    *("sqrt", "boxed", "hat", "bar", "tilde", "vec", "overline", "underline"),
+    *("sqrt", "boxed", "hat", "bar", "tilde", "vec"),
     *("mathbf", "mathrm", "mathit", "mathcal", "mathbb", "boldsymbol"),
 )
 FRACTIONS = ("frac", "tfrac", "dfrac", "binom")
@@ -155,6 +155,6 @@ class _Parser:
                 rows.append([])
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def parse(latex: str) -> Tree:
     return _Parser(latex).row("")

@@ -8,7 +8,7 @@ from mlrd_author.maths.parse import Tree, parse
 
 _RAISED = dict(zip("0123456789+−()⊤∗′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵀ*′", strict=True))
 _LOWERED = dict(zip("0123456789+−", "₀₁₂₃₄₅₆₇₈₉₊₋", strict=True))
-_ACCENTS = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303", "vec": "\u20d7", "overline": "\u0304"}
+_ACCENTS = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303", "vec": "\u20d7"}
 _SIMPLE = re.compile(r"[\w.]+(\([^()]*\))?|\|[^|]+\||\([^()]*\)")
 
 
@@ -77,7 +77,7 @@ def tree_text(tree: Tree) -> str:
     return tree_text(children[0]) + _ACCENTS.get(kind, "") if children else tree.text
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def formula_text(latex: str) -> str:
     return tree_text(parse(latex))
 

@@ -5,15 +5,7 @@ from functools import lru_cache
 from mlrd_author.maths.parse import Tree, parse
 
 _STRING = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": " ", "\r": " "})
-_SPACES = {
-    ",": "thin",
-    ":": "med",
-    ";": "thick",
-    " ": "space",
-    "!": "#h(-0.17em)",
-    "quad": "quad",
-    "qquad": "wide",
-}
+_SPACES = {",": "thin", ":": "med", ";": "thick", " ": "space", "!": "#h(-0.17em)", "quad": "quad", "qquad": "wide"}
 _WRAPPERS = {
     "bar": "macron({})",
     "vec": "arrow({})",
@@ -93,7 +85,7 @@ def _typst(tree: Tree, tall: bool) -> str:
     return _WRAPPERS.get(kind, kind + "({})").format(_typst(children[0], tall))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def formula_typst(latex: str, *, tall: bool = False) -> str:
     """`tall` sets fractions and sums full size, in a line that can still break at its operators."""
     return _typst(parse(latex), tall)

@@ -136,10 +136,5 @@ def _structure_faults(question: Question) -> Iterator[str]:
 
 
 def audit(question: Question, drawn: Drawn) -> list[str]:
-    checks = (
-        _structure_faults(question),
-        _text_faults(question),
-        _marking_faults(question),
-        _working_faults(drawn),
-    )
+    checks = (_structure_faults(question), _text_faults(question), _marking_faults(question), _working_faults(drawn))
     return list(dict.fromkeys(itertools.chain(*checks)))

@@ -60,17 +60,11 @@ def _try(order: Order) -> tuple[Trial, Question | None]:
         return trial, None
     text, family = wording(question), order.topic.family
     answers = [answer for part in question.parts for answer in part.answers]
-    trial.scenario, trial.arithmetic, trial.rejections = (
-        question.scenario,
-        question.arithmetic,
-        drawn.rejections,
-    )
+    trial.scenario, trial.arithmetic, trial.rejections = (question.scenario, question.arithmetic, drawn.rejections)
     trial.parts = tuple(slot.spec.name for slot in drawn.draft.plan.slots)
     trial.skills = tuple(part.skill for part in question.parts)
     trial.numbers = digest(
-        12,
-        *_NUMBER.findall(text),
-        *(answer.exact for answer in answers if answer.kind in ("number", "vector")),
+        12, *_NUMBER.findall(text), *(answer.exact for answer in answers if answer.kind in ("number", "vector"))
     )
     trial.fingerprint = family.fingerprint(drawn.draft.case) if family.fingerprint else ""
     trial.words = len(re.findall(r"[A-Za-z]{2,}", text))

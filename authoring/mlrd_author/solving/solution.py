@@ -80,12 +80,7 @@ class Solution:
         """The results by name, the remarks, and every named step behind them."""
         steps = [node for node in walk(self.script.worked + _nodes_in(self.results)) if isinstance(node, Step)]
         working = [{"step": formula_text(step.symbol), "value": jsonable(step)} for step in steps]
-        return {
-            "method": self.method,
-            **jsonable(self.results),
-            "remarks": self.script.remarks,
-            "working": working,
-        }
+        return {"method": self.method, **jsonable(self.results), "remarks": self.script.remarks, "working": working}
 
 
 def solve(name: str, fields: Mapping[str, Any]) -> Solution:

@@ -18,7 +18,7 @@ def is_tall(latex: str) -> bool:
     return bool(_TALL.search(latex))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def stays_whole(latex: str) -> bool:
     """A short formula in running text is not broken across lines, as it would be inside P(x | y)."""
     text = formula_text(latex)

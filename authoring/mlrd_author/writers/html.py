@@ -39,7 +39,7 @@ _HELD = r'<span class="held">\g<0></span>'
 _CONVERTER = LatexToMathML(fancy_error=False)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def mathml(latex: str, tall: bool) -> str:
     """Browsers do not break MathML across lines, so a long formula goes in as several."""
     style = r"\displaystyle " * tall

@@ -61,7 +61,7 @@ _CONDITIONAL = re.compile(rf"(?<=P)\({_INSIDE}\\mid{_INSIDE}\)")  # In braces, i
 _LIGATURES = re.compile(r"([-<>,])(?=\1)")
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def escaped(text: str) -> str:
     """Text stays text, and no pair of characters turns into a dash or a guillemet."""
     safe = escape_latex(" ".join(text.splitlines())).replace("{-}", "-").replace(r"\^{}", r"\textasciicircum{}")
@@ -230,12 +230,7 @@ def sheets(documents: Iterable[Document]) -> str:
 def preamble() -> str:
     """The same for every document, so that TeX can keep it as a format."""
     document = pylatex.Document(
-        document_options="12pt",
-        fontenc=None,
-        inputenc=None,
-        lmodern=False,
-        textcomp=False,
-        page_numbers=False,
+        document_options="12pt", fontenc=None, inputenc=None, lmodern=False, textcomp=False, page_numbers=False
     )
     for name, options in _PACKAGES.items():
         document.packages.append(pylatex.Package(name, options=options and NoEscape(options)))

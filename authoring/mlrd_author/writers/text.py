@@ -36,12 +36,7 @@ def printable(text: str) -> str:
 
 def _wrapped(text: str, width: int, tail: str = "", first: str = "", rest: str = "") -> list[str]:
     lines = textwrap.wrap(
-        text,
-        width,
-        initial_indent=first,
-        subsequent_indent=rest,
-        break_on_hyphens=False,
-        break_long_words=False,
+        text, width, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False, break_long_words=False
     ) or [""]
     if tail:
         if len(lines[-1]) + len(tail) + 2 > width:

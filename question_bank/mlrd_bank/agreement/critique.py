@@ -2,19 +2,7 @@
 
 from mlrd_author.authoring import CRITIQUE, Script, part, require
 from mlrd_solvers.agreement import Kappa, PairTable, pooled_chance, proportion
-from mlrd_solvers.working import (
-    argmax,
-    choice,
-    dec,
-    frac,
-    members,
-    name,
-    name_set,
-    num,
-    probability,
-    switch,
-    total,
-)
+from mlrd_solvers.working import argmax, choice, dec, frac, members, name, name_set, num, probability, switch, total
 
 from .answers import POOLED_INSTEAD, answer_chance_and_kappa, answer_kappa, answer_observed, gaps_as_disagreement
 from .case import LABEL_PAIRS, PANEL_PARTS, Case

@@ -2,18 +2,7 @@
 
 from mlrd_author.authoring import EXTEND, Script, part, require
 from mlrd_solvers.agreement import Panel, corrected
-from mlrd_solvers.working import (
-    Derivation,
-    choice,
-    dec,
-    decide,
-    frac,
-    num,
-    probability,
-    sqrt,
-    step,
-    variable,
-)
+from mlrd_solvers.working import Derivation, choice, dec, decide, frac, num, probability, sqrt, step, variable
 
 from .answers import answer_kappa
 from .case import PANEL_PARTS, Case
@@ -35,8 +24,7 @@ def merge(case: Case, p: Script) -> None:
     require(abs(after.value - before.value) > num("0.02") and after.observed < 1, "a merger that moves kappa")
     p.ask("{Owner} proposes to merge *{x}* and *{y}* into one label, *{merged}*.")
     p.subpart(
-        r"Keeping the same model of chance, update {results} to give the new $P(A)$, $P(E)$ and $\kappa$.",
-        marks=3,
+        r"Keeping the same model of chance, update {results} to give the new $P(A)$, $P(E)$ and $\kappa$.", marks=3
     )
     work_confusion(case, p, case.confusion, case.scenario.close)
     p.explain("Merging turns both into agreement. Starting afresh from the merged counts gives the same results.")

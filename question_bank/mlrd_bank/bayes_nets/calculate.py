@@ -9,10 +9,9 @@ from mlrd_solvers.bayes_nets.graph import Dag, Statement
 from mlrd_solvers.bayes_nets.inference import enumerated
 from mlrd_solvers.bayes_nets.messages import belief, message
 from mlrd_solvers.discrete import NO, YES
-from mlrd_solvers.working import choice, components, num, probability, vector
+from mlrd_solvers.working import choice, components, hundredths, num, probability, vector
 
 from .case import Case, Site, background, both, graph_of
-from .draw import percent
 from .figures import marked
 from .givens import recall_effect_chance
 from .workings import RULE, active_trails, argument, claim_tex, names
@@ -181,7 +180,7 @@ def sum_product(case: Case, p: Script) -> None:
     leaves = {site.sign: case.reading(evidence[site.sign])}
     p.let(**case.words)
     if is_tree:
-        hit, false_alarm = percent(p.data.pick([70, 80, 90])), percent(p.data.pick([10, 20, 40]))
+        hit, false_alarm = hundredths(p.data.pick([70, 80, 90])), hundredths(p.data.pick([10, 20, 40]))
         # The sensors disagree, so the candidate cannot guess which way the evidence points.
         evidence = {"Y": not evidence[site.sign]} | evidence
         leaves["Y"] = (hit, false_alarm) if evidence["Y"] else (both(hit)[1], both(false_alarm)[1])

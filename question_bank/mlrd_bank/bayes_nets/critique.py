@@ -3,10 +3,9 @@
 from mlrd_author.authoring import CRITIQUE, Script, maths, part, require
 from mlrd_solvers.bayes_nets.messages import belief
 from mlrd_solvers.discrete import NO, YES
-from mlrd_solvers.working import choice, dec, frac, num, probability, product, sqrt, step
+from mlrd_solvers.working import choice, dec, frac, hundredths, num, probability, product, sqrt, step
 
 from .case import Case, both
-from .draw import percent
 from .givens import recall_effect_chance
 
 
@@ -68,7 +67,7 @@ def missing_arrow(case: Case, p: Script) -> None:
     # The two rates lie within a standard error of each other, or far apart.
     drift = p.data.pick([-2, 0, 2])
     gaps = (drift + p.data.pick(range(30, 51, 2) if differs else (-2, 2)), drift)
-    counts = [int(size * (base + percent(gap))) for size, gap in zip(sizes, gaps, strict=True)]
+    counts = [int(size * (base + hundredths(gap))) for size, gap in zip(sizes, gaps, strict=True)]
     rates = [
         probability(
             r"\hat{P}" + network.symbol({site.sign: True}, {site.effect: False, site.bypass: value})[1:],
@@ -130,8 +129,8 @@ def thin_data(case: Case, p: Script) -> None:
 @part("bayes-nets.messages", CRITIQUE, marks=(5, 6))
 def shared_fault(case: Case, p: Script) -> None:
     size = p.shape.pick([[2], [2, 3], [3, 4]][case.level])
-    prior, hit = percent(p.data.pick([10, 20, 30, 40])), percent(p.data.pick([70, 80, 90]))
-    false_alarm, fault = percent(p.data.pick([10, 20, 30])), percent(p.data.pick([5, 10, 20]))
+    prior, hit = hundredths(p.data.pick([10, 20, 30, 40])), hundredths(p.data.pick([70, 80, 90]))
+    false_alarm, fault = hundredths(p.data.pick([10, 20, 30])), hundredths(p.data.pick([5, 10, 20]))
     effect, powers = case.scenario.effect, (hit**size, false_alarm**size)
     naive = belief(r"P_1", [both(prior), powers])
     likelihoods = [

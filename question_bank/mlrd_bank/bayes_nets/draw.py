@@ -1,16 +1,10 @@
 """Fills a scenario's tables with short decimals, so that every cause raises the chance of its effect."""
 
-from fractions import Fraction
-
 from mlrd_author.authoring import Brief, Stream
 from mlrd_solvers.bayes_nets.inference import Network, rows
-from mlrd_solvers.working import Node, dec
+from mlrd_solvers.working import hundredths
 
 from .case import Case, Site, Variable, graph_of
-
-
-def percent(value: int) -> Node:
-    return dec(Fraction(value, 100))
 
 
 def _column(variable: Variable, level: int, data: Stream) -> list[int]:
@@ -29,7 +23,7 @@ def draw(brief: Brief[Site]) -> Case:
     site, level = brief.scenario, brief.by_difficulty(easy=0, standard=1, hard=2)
     tables = {
         variable.name: dict(
-            zip(rows(len(variable.parents)), map(percent, _column(variable, level, brief.data)), strict=True)
+            zip(rows(len(variable.parents)), map(hundredths, _column(variable, level, brief.data)), strict=True)
         )
         for variable in site.variables
     }

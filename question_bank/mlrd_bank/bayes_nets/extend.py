@@ -7,10 +7,9 @@ from mlrd_solvers.bayes_nets.graph import Dag, Statement
 from mlrd_solvers.bayes_nets.inference import Network
 from mlrd_solvers.bayes_nets.messages import belief, message
 from mlrd_solvers.discrete import NO, YES
-from mlrd_solvers.working import choice, components, count, minimum, num, probability, quiet, step
+from mlrd_solvers.working import choice, components, count, hundredths, minimum, num, probability, quiet, step
 
 from .case import Case, Site, both, graph_of
-from .draw import percent
 from .givens import recall_effect_chance
 from .workings import argument, claim_tex
 
@@ -94,7 +93,7 @@ def worth_looking(case: Case, p: Script) -> None:
 @part("bayes-nets.messages", EXTEND, marks=(5, 6), needs=["tables"], difficulties=["standard", "hard"])
 def over_time(case: Case, p: Script) -> None:
     site = case.scenario
-    first, stays, starts = (percent(p.data.pick(options)) for options in ([20, 30, 40], [60, 70, 80], [10, 20, 30]))
+    first, stays, starts = (hundredths(p.data.pick(options)) for options in ([20, 30, 40], [60, 70, 80], [10, 20, 30]))
     seen = [p.data.chance() for _ in range(3)]
     readings, onward = [case.reading(value) for value in seen], [both(stays), both(starts)]
     effect, sign = site.effect, site.sign.lower()

@@ -90,14 +90,7 @@ def slip_unsquared(p: Script, iteration: Iteration) -> None:
     p.slip(iteration.wcss, wrong, "summed the distances $d$, not their squares")
 
 
-@part(
-    "clustering.wcss",
-    CALCULATE,
-    marks=(4, 5),
-    needs=["points", "result", "objective"],
-    gives=["wcss"],
-    weight=2,
-)
+@part("clustering.wcss", CALCULATE, marks=(4, 5), needs=["points", "result", "objective"], gives=["wcss"], weight=2)
 def wcss_value(case: Case, p: Script) -> None:
     final = case.final
     held = [p.say("cluster~{k} is {held}", k=k, held=held) for k, held in enumerate(final.clusters, 1)]

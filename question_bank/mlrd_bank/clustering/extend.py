@@ -93,10 +93,7 @@ def online(case: Case, p: Script) -> None:
         (old + new) / 2 for old, new in zip(components(case.centroids[int(joins.result) - 1]), nodes, strict=True)
     ]
     p.slip(moved, vector("", halfway).expression, "moved the centroid halfway, ignoring the cluster's size")
-    p.subpart(
-        "Why might this do worse than k-means?" + " Suggest a remedy." * (p.marks == 6),
-        marks=p.marks - 4,
-    )
+    p.subpart("Why might this do worse than k-means?" + " Suggest a remedy." * (p.marks == 6), marks=p.marks - 4)
     p.point("No {item} is ever reassigned, so early mistakes stay and the result depends on the order of arrival.")
     p.point(case.scenario.drift)
     if p.marks == 6:
@@ -179,13 +176,7 @@ def singletons(case: Case, p: Script) -> None:
     p.point("Fix $K$ in the contract, or use the adjusted Rand index, which gives the trick exactly 0.")
 
 
-@part(
-    "clustering.k-means-plus-plus",
-    EXTEND,
-    marks=(4, 5, 6),
-    excludes=["outlier", "seeding"],
-    weight=0.6,
-)
+@part("clustering.k-means-plus-plus", EXTEND, marks=(4, 5, 6), excludes=["outlier", "seeding"], weight=0.6)
 def seeding_outlier(case: Case, p: Script) -> None:
     size, typical = p.data.integer(6, 12) * 5, p.data.integer(20, 40)
     first = (p.data.integer(2, 12), p.data.integer(2, 12))

@@ -7,9 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from mlrd_author.authoring import Prose, Script, maths, say, table
-from mlrd_author.solving.method import (
-    Number,
-)
+from mlrd_author.solving.method import Number
 from mlrd_solvers.clustering import kmeans, lloyd
 from mlrd_solvers.clustering.silhouette import Silhouette
 from mlrd_solvers.working import Node, dec, step

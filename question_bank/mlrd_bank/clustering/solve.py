@@ -7,17 +7,7 @@ from functools import cache
 from typing import Literal
 
 from mlrd_author.authoring import Script, maths
-from mlrd_author.solving.method import (
-    Input,
-    Name,
-    Number,
-    Results,
-    at_most,
-    check,
-    check_distinct,
-    check_shape,
-    method,
-)
+from mlrd_author.solving.method import Input, Name, Number, Results, at_most, check, check_distinct, check_shape, method
 from mlrd_solvers.clustering import lloyd
 from mlrd_solvers.clustering.agreement import Contingency
 from mlrd_solvers.clustering.silhouette import silhouette

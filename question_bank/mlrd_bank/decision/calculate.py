@@ -14,6 +14,7 @@ from mlrd_solvers.working import (
     dec,
     decide,
     dot,
+    hundredths,
     name_set,
     probability,
     quiet,
@@ -24,7 +25,6 @@ from mlrd_solvers.working import (
 
 from . import figures, workings
 from .case import Case
-from .draw import per_cent
 from .givens import CURVE_READERS
 
 
@@ -258,7 +258,7 @@ def _cap(case: Case, p: Script) -> tuple[int, int]:
 )
 def capped(case: Case, p: Script) -> None:
     k, percent = _cap(case, p)
-    cap, low, high = per_cent(percent), case.curve[k], case.curve[k + 1]
+    cap, low, high = hundredths(percent), case.curve[k], case.curve[k + 1]
     share, power = roc.up_to_cap(low, high, cap)
     edge = choice(r"\text{reading}", case.ranked[k], case.listed)
     p.let(limit=cap, always=case.ranked[:k], x=case.ranked[k], low=low, high=high, curve=p.source("curve", "ROC curve"))

@@ -10,11 +10,10 @@ from mlrd_solvers.decision import bayes, roc
 from mlrd_solvers.decision.roc import ALWAYS, NEVER, Rates
 from mlrd_solvers.discrete import YES
 from mlrd_solvers.matrices import fraction
-from mlrd_solvers.working import ceil, contains, count, ln, num, probability, quiet, step, total, when
+from mlrd_solvers.working import ceil, contains, count, hundredths, ln, num, probability, quiet, step, total, when
 
 from . import figures, workings
 from .case import FLAGGED, Case
-from .draw import per_cent
 
 
 @part("decision.rates", CRITIQUE, marks=(4, 5), needs=["rates", "prior"])
@@ -92,7 +91,7 @@ def _rivals(case: Case, p: Script) -> list[Rates]:
     for f, t, height, gain in p.data.shuffled(useful):
         if cheaper := [(g, u) for g, u, lower, more in useful if lower < height and more >= gain + max(rise, run) / 2]:
             rivals = p.data.shuffled([(f, t), p.data.pick(cheaper)])
-            return [Rates(per_cent(5 * x), per_cent(5 * y)) for x, y in rivals]
+            return [Rates(hundredths(5 * x), hundredths(5 * y)) for x, y in rivals]
     raise Rejected("crossing curves whose areas and risks disagree")
 
 
@@ -163,9 +162,9 @@ def doubtful_loss(case: Case, p: Script) -> None:
 
 @part("decision.neyman-pearson", CRITIQUE, marks=(5, 6), gives=["cap"], weight=0.9)
 def no_alarms_yet(case: Case, p: Script) -> None:
-    cap, size = per_cent(p.data.integer(2, 8)), p.data.integer(8, 24)
+    cap, size = hundredths(p.data.integer(2, 8)), p.data.integer(8, 24)
     lucky = probability(r"P(\text{no alarm})", quiet(1 - cap) ** size, r"(1 - \alpha)^n")
-    doubt = per_cent(p.shape.pick([1, 5, 10]))
+    doubt = hundredths(p.shape.pick([1, 5, 10]))
     exact = ln(doubt) / ln(quiet(1 - cap))
     needed = count("n", ceil(exact))
     require(Fraction(1, 10) < needed - exact < Fraction(9, 10), "a sample size that is clear of a whole number")

@@ -5,17 +5,13 @@ from itertools import accumulate, pairwise, product
 
 from mlrd_author.authoring import Brief, Stream, require
 from mlrd_solvers.decision.bayes import Stakes
-from mlrd_solvers.working import Node, dec, num
+from mlrd_solvers.working import dec, hundredths, num
 
 from .case import Case, Screening, Trial
 
 _WHOLE = 20  # Likelihoods and rates are twentieths.
 _TRIES = 400
 _CLEAR = Fraction(11, 10)
-
-
-def per_cent(value: int) -> Node:
-    return dec(Fraction(value, 100))
 
 
 def clear_of(level: Fraction, ratios: list[Fraction]) -> bool:
@@ -66,7 +62,7 @@ def _stakes(brief: Brief[Screening], pairs: list[tuple[int, int]]) -> Stakes | N
         if not (short and ratios[-1] < level < ratios[0] and clear_of(level, ratios)):
             continue
         if not brief.wants("fewest_errors") or _accuracy_misleads(Fraction(100 - prior, prior), level, ratios):
-            return Stakes(per_cent(prior), num(alarm), num(miss))
+            return Stakes(hundredths(prior), num(alarm), num(miss))
     return None
 
 

@@ -12,6 +12,7 @@ from mlrd_solvers.working import (
     components,
     dec,
     decide,
+    hundredths,
     members,
     minimum,
     name_set,
@@ -25,7 +26,7 @@ from mlrd_solvers.working import (
 
 from . import figures, workings
 from .case import FLAGGED, Case
-from .draw import clear_of, per_cent
+from .draw import clear_of
 
 
 def _fee(case: Case, p: Script, ceiling: Fraction) -> int:
@@ -85,7 +86,7 @@ def new_prior(case: Case, p: Script) -> None:
     stakes, up = case.stakes, case.scenario.shift_up
     percents = (2, 4, 5, 10, 15, 20, 25, 30, 40, 50, 60)
     plausible = [n for n in percents if 1 < (Fraction(n, 100) / fraction(stakes.prior)) ** (1 if up else -1) <= 4]
-    prior = per_cent(p.data.pick(plausible))
+    prior = hundredths(p.data.pick(plausible))
     level = bayes.threshold(bayes.Stakes(prior, stakes.alarm, stakes.miss), r"\tau'")
     require(clear_of(fraction(level), list(map(fraction, case.ratios.values()))), "no ratio near the new threshold")
     flagged = bayes.above(FLAGGED, case.ratios, level)
@@ -163,7 +164,7 @@ def unknown_prior(case: Case, p: Script) -> None:
 
 @part("decision.rates", EXTEND, marks=(5, 6), needs=["rates"])
 def two_tests(case: Case, p: Script) -> None:
-    new = roc.Rates(per_cent(5 * p.data.integer(1, 5)), per_cent(5 * p.data.integer(12, 19)))
+    new = roc.Rates(hundredths(5 * p.data.integer(1, 5)), hundredths(5 * p.data.integer(12, 19)))
     require(all(fraction(a) != fraction(b) for a, b in zip(case.old, new, strict=True)), "rates unlike the old ones")
     pairs = list(zip((TPR, FPR), reversed(case.old), reversed(new), strict=True))
     both = [probability(name + r"_{\text{both}}", a * b) for name, a, b in pairs]

@@ -67,9 +67,7 @@ def chance_of_value(case: Case, p: Script) -> None:
     x = p.data.pick([x for x in range(1, m) if start.ratio(x).result != 1])
     a, b = (
         probability(
-            rf"P({x} \mid {k})",
-            binomial(m, x, chance),
-            rf"\binom{{m}}{{x}} \theta_{k}^x (1 - \theta_{k})^{{m - x}}",
+            rf"P({x} \mid {k})", binomial(m, x, chance), rf"\binom{{m}}{{x}} \theta_{k}^x (1 - \theta_{k})^{{m - x}}"
         )
         for k, chance in (("A", start.a), ("B", start.b))
     )

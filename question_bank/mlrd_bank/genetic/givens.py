@@ -30,10 +30,7 @@ def limit_given(case: Case, p: Script) -> None:
 
 @given("costs")
 def costs_given(case: Case, p: Script) -> None:
-    p.ask(
-        "A generation of $N = @n$ members, A to {last}, has $t = @results$.",
-        results=list(case.costs.values()),
-    )
+    p.ask("A generation of $N = @n$ members, A to {last}, has $t = @results$.", results=list(case.costs.values()))
 
 
 @given("fitness", needs=["costs"])

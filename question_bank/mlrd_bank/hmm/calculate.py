@@ -224,9 +224,7 @@ def viterbi_resumed(case: Case, p: Script) -> None:
         delta=p.say(DELTA),
     )
     show_trellis(case, p, case.decoding.columns[:2])
-    p.ask(
-        r"""Complete the table. Hence find the most probable state sequence $\hat{X}$, and $P(\hat{X}, O)$.""",
-    )
+    p.ask(r"""Complete the table. Hence find the most probable state sequence $\hat{X}$, and $P(\hat{X}, O)$.""")
     _decode(case, p, 2)
 
 

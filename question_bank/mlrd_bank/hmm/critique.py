@@ -50,8 +50,7 @@ def assumptions(case: Case, p: Script) -> None:
 def markov_check(case: Case, p: Script) -> None:
     stayed, arrived = persistence(case, p)
     p.subpart(
-        "Which assumption of the HMM does this comparison test? Do you believe that it holds here?",
-        marks=p.marks - 2,
+        "Which assumption of the HMM does this comparison test? Do you believe that it holds here?", marks=p.marks - 2
     )
     p.point("The first-order Markov assumption, under which the two probabilities are equal.")
     p.point("The estimates differ ({a:sf} against {b:sf}), which suggests a longer memory.", a=stayed, b=arrived)
@@ -68,9 +67,7 @@ def greedy(case: Case, p: Script) -> None:
         opening=r"a_{\text{start},j}" if case.has_end else r"\pi_j",
     )
     p.subpart(
-        "Using {source}, find the sequence $Z$ that it chooses for $O$, and $P(Z, O)$.",
-        marks=3,
-        source=the_model(p),
+        "Using {source}, find the sequence $Z$ that it chooses for $O$, and $P(Z, O)$.", marks=3, source=the_model(p)
     )
     rows = [
         [time, *(ringed(compared(score)) if state == chosen else compared(score) for state, score in row.items())]

@@ -232,10 +232,7 @@ def revision(case: Case, p: Script) -> None:
 def confidence(case: Case, p: Script) -> None:
     trellis, best = case.likelihood, case.decoding.probability
     p.ask(r"{Expert} wants to know how far to trust $\hat{X}$, the most probable state sequence for $O$.")
-    p.subpart(
-        r"Adapt the Viterbi recurrence to find $P(O)$. Hence find $P(\hat{X} \mid O)$.",
-        marks=4,
-    )
+    p.subpart(r"Adapt the Viterbi recurrence to find $P(O)$. Hence find $P(\hat{X} \mid O)$.", marks=4)
     p.explain("Replace each maximum by a sum: this is the forward algorithm.")
     show_sums(p, trellis, trellis.columns[1:])
     p.answer(trellis.probability, marks=3, asks="the probability of the observations")

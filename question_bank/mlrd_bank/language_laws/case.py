@@ -2,14 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
 from typing import Literal
 
 from mlrd_author.authoring import Scenario
 from mlrd_solvers import language_laws as laws
 from mlrd_solvers.language_laws import Base, Heaps, LogLine, Tally, Zipf
-from mlrd_solvers.working import Node, Step, dec, num
+from mlrd_solvers.working import Node, Step, dec, hundredths, num
 
 from .corpus import Corpus
 
@@ -38,10 +37,6 @@ class Archive(Scenario, frozen=True):
     stock: str
     drift: str
     sentences: tuple[str, ...]
-
-
-def hundredths(count: int) -> Node:
-    return dec(Fraction(count, 100))
 
 
 def two_places(value: float) -> Node:

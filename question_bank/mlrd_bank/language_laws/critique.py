@@ -4,10 +4,10 @@ import math
 
 from mlrd_author.authoring import CRITIQUE, Script, part, require
 from mlrd_solvers.language_laws import as_decimal, positive
-from mlrd_solvers.working import argmax, choice, dec, frac, num, probability
+from mlrd_solvers.working import argmax, choice, dec, frac, hundredths, num, probability
 
 from . import figures as plots
-from .case import Case, hundredths
+from .case import Case
 from .corpus import jitter
 
 

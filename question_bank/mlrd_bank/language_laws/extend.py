@@ -5,9 +5,9 @@ from dataclasses import replace
 from mlrd_author.authoring import EXTEND, Script, part, require
 from mlrd_solvers import language_laws as laws
 from mlrd_solvers.language_laws import Heaps, positive
-from mlrd_solvers.working import argmin, choice, dec, decide, exp, frac, log, num, probability
+from mlrd_solvers.working import argmin, choice, dec, decide, exp, frac, hundredths, log, num, probability
 
-from .case import Case, hundredths
+from .case import Case
 from .corpus import figures, jitter
 
 
@@ -258,8 +258,7 @@ def random_typing(case: Case, p: Script) -> None:
     p.subpart("What does this mean for the colleague's check? Propose a better one.", marks=p.marks - 3)
     p.explain("Full marks need both the verdict and a better check.")
     p.point(
-        "Gibberish gives an exponent of {alpha:sf}, close to that of English, so it would pass the check.",
-        alpha=alpha,
+        "Gibberish gives an exponent of {alpha:sf}, close to that of English, so it would pass the check.", alpha=alpha
     )
     p.point("The law ignores word order, so real {documents} with their words shuffled would pass too.")
     p.point("Compare the words themselves with the corpus: a real batch has few tokens that are unseen.")

@@ -14,8 +14,5 @@ def stem(case: Case, p: Script) -> None:
 
 
 FAMILY = Family(
-    scenarios=load_scenarios(__file__, Task),
-    draw=draw,
-    stem=stem,
-    modules=[givens, setup, calculate, critique, extend],
+    scenarios=load_scenarios(__file__, Task), draw=draw, stem=stem, modules=[givens, setup, calculate, critique, extend]
 )

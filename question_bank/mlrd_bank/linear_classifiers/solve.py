@@ -216,11 +216,7 @@ def _list_updates(
     return list(listed)
 
 
-@method(
-    "perceptron",
-    example=_DATA + _FORM + _TRAINING,
-    from_table=_from_table,
-)
+@method("perceptron", example=_DATA + _FORM + _TRAINING, from_table=_from_table)
 def train_perceptron(data: Training, p: Script) -> Results:
     labels = _labels(data, p)
     size, rate = len(data.points[0]) + 1, Number(1) if data.learning_rate is None else data.learning_rate

@@ -5,15 +5,7 @@ from mlrd_solvers.naive_bayes import Classifier
 from mlrd_solvers.working import argmax, argmin, choice, ln, log, name_set, probability, switch, tex, total
 
 from .case import Case, has_documents, has_table
-from .schemes import (
-    answer_likelihoods,
-    answer_verdict,
-    each_class,
-    note_tokens,
-    show_likelihoods,
-    state_sizes,
-    tally,
-)
+from .schemes import answer_likelihoods, answer_verdict, each_class, note_tokens, show_likelihoods, state_sizes, tally
 from .workings import cited
 
 FROM_DATA = ["data", "smoothing", "test"]

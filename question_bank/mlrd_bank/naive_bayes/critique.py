@@ -4,20 +4,7 @@ from fractions import Fraction
 
 from mlrd_author.authoring import CRITIQUE, Script, part, require
 from mlrd_solvers.naive_bayes import likelihood_symbol
-from mlrd_solvers.working import (
-    argmax,
-    choice,
-    count,
-    dec,
-    floor,
-    frac,
-    log,
-    num,
-    probability,
-    step,
-    tex,
-    total,
-)
+from mlrd_solvers.working import argmax, choice, count, dec, floor, frac, log, num, probability, step, tex, total
 
 from .case import Case, has_documents, has_protected, has_text
 from .givens import described, score_meaning

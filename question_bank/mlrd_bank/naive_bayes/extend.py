@@ -2,20 +2,7 @@
 
 from mlrd_author.authoring import EXTEND, Script, part, require
 from mlrd_solvers.naive_bayes import Classifier, from_documents, likelihood_symbol
-from mlrd_solvers.working import (
-    choice,
-    count,
-    dec,
-    decide,
-    frac,
-    mean,
-    num,
-    probability,
-    product,
-    step,
-    tex,
-    total,
-)
+from mlrd_solvers.working import choice, count, dec, decide, frac, mean, num, probability, product, step, tex, total
 
 from .case import Case, has_documents, has_protected, has_text, has_two_classes, words_of
 from .schemes import each_class, tally

@@ -150,7 +150,7 @@ def _directions(graph: Graph, stream: Stream) -> Iterator[Graph]:
 
 def _case(brief: Brief[Network], size: int) -> Case | None:
     joins = 2 if brief.wants("newman_girvan", "stale_scores") else 0
-    extra = brief.data.integer(*brief.by_difficulty(easy=(2, 4), standard=(4, 7), hard=(5, 7)))
+    extra = brief.data.integer(*brief.by_difficulty(easy=(2, 4), standard=(3, 8), hard=(5, 7)))
     # Two halves have less room for edges, and halves that are full all look alike.
     grown = lattice.grow(size, size + extra - bool(joins), brief.data, joins)
     if grown is None:

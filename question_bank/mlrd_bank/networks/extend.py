@@ -128,8 +128,7 @@ def one_way(case: Case, p: Script) -> None:
     p.point("A sound method, such as directing a cycle and then adding directed paths that leave it and return.")
     p.effort(len(case.graph.edges))
     p.subpart(
-        "Exactly which connected graphs can be made wholly one-way like this? Justify your answer.",
-        marks=p.marks - 3,
+        "Exactly which connected graphs can be made wholly one-way like this? Justify your answer.", marks=p.marks - 3
     )
     p.point("Exactly those with no bridge; it is not enough that every node has degree 2 or more.")
     p.point("A bridge is the only route between its two sides, so either direction leaves no way back.")

@@ -38,12 +38,6 @@ def picture(
         return (u, v) in edges or (not graph.directed and (v, u) in edges)
 
     edges = [
-        Edge(
-            u,
-            v,
-            bold=among(bold, u, v),
-            dash="dashed" if among(dashed, u, v) else "solid",
-        )
-        for u, v in graph.edges
+        Edge(u, v, bold=among(bold, u, v), dash="dashed" if among(dashed, u, v) else "solid") for u, v in graph.edges
     ]
     return Diagram(vertices, edges, graph.directed, caption)

@@ -100,7 +100,7 @@ def class_probabilities(case: Case, p: Script) -> None:
     loss = step(r"\ell", -ln(right), rf"-\ln {right.symbol}", domain="positive")
     p.ask(
         r"""One {record}, whose true class is *{true_class}*, has logits
-        $(\ln @{odds.0}, \ln @{odds.1}, \ln @{odds.2})$. Compute its three probabilities and its loss.""",
+        $(\ln @{odds.0}, \ln @{odds.1}, \ln @{odds.2})$. Compute its three probabilities and its loss."""
     )
     p.explain(r"Since $e^{\ln n} = n$, the denominator is $S = @{odds.0} + @{odds.1} + @{odds.2} = @{softmax.0}$.")
     asks = [f"the probability of {label}" for label in case.scenario.classes]

@@ -10,10 +10,7 @@ _SAVING = r"r(\text{pass} \mid x) - r(\text{flag} \mid x)"
 
 SAVING_BY_BELIEF = Derivation(
     _SAVING,
-    [
-        (MISS * BELIEF - ALARM * (1 - BELIEF), ""),
-        ((ALARM + MISS) * (BELIEF - ALARM / (ALARM + MISS)), "factorising"),
-    ],
+    [(MISS * BELIEF - ALARM * (1 - BELIEF), ""), ((ALARM + MISS) * (BELIEF - ALARM / (ALARM + MISS)), "factorising")],
 )
 SAVING_BY_RATIO = Derivation(
     _SAVING,

@@ -17,10 +17,7 @@ CHANCE_SLOPE = Derivation(
 )
 MEAN_SLOPE = Derivation(
     r"\frac{\partial Q}{\partial \mu_A}",
-    [
-        (-frac(2 * SIZE * MEAN - 2 * SUM, 2 * WIDTH**2), ""),
-        (frac(SUM - SIZE * MEAN, WIDTH**2), ""),
-    ],
+    [(-frac(2 * SIZE * MEAN - 2 * SUM, 2 * WIDTH**2), ""), (frac(SUM - SIZE * MEAN, WIDTH**2), "")],
 )
 WEIGHT_SLOPE = Derivation(
     r"\frac{\partial Q}{\partial \pi}",

@@ -9,10 +9,7 @@ HINGES, NORM = variable("H"), variable(r"\|\mathbf{w}\|^2")
 
 LOG_LOSS_SLOPE = Derivation(
     r"\frac{d\ell}{df}",
-    [
-        (frac(-(Y * exp(-(Y * F))), 1 + exp(-(Y * F))), "chain rule"),
-        (-(Y * (1 - frac(1, 1 + exp(-(Y * F))))), ""),
-    ],
+    [(frac(-(Y * exp(-(Y * F))), 1 + exp(-(Y * F))), "chain rule"), (-(Y * (1 - frac(1, 1 + exp(-(Y * F))))), "")],
 )
 
 RESCALED_OBJECTIVE = Derivation(

@@ -16,8 +16,7 @@ _sum = step("S", exp(_true) + exp(_other) + exp(_third))
 _p_true, _p_other = step("p_t", exp(_true) / _sum), step("p_k", exp(_other) / _sum)
 
 LOG_LOSS = Derivation(
-    r"\ell",
-    [(-ln(exp(_true) / _sum), r"where $S = \sum_j e^{z_j}$"), (ln(_sum) - _true, "the log of a quotient")],
+    r"\ell", [(-ln(exp(_true) / _sum), r"where $S = \sum_j e^{z_j}$"), (ln(_sum) - _true, "the log of a quotient")]
 )
 OTHER_LOGIT = Derivation(
     partial(r"\ell", "z_k"),
@@ -28,8 +27,7 @@ OTHER_LOGIT = Derivation(
     ],
 )
 TRUE_LOGIT = Derivation(
-    partial(r"\ell", "z_t"),
-    [(exp(_true) / _sum - 1, "as before, with $-1$ from the term $-z_t$"), (_p_true - 1, "")],
+    partial(r"\ell", "z_t"), [(exp(_true) / _sum - 1, "as before, with $-1$ from the term $-z_t$"), (_p_true - 1, "")]
 )
 SHIFTED_SOFTMAX = Derivation(
     r"\frac{e^{z_k - m}}{\sum_j e^{z_j - m}}",

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from fractions import Fraction
 
-from mlrd_solvers.working.nodes import Domain, Node, Operand, Step, num, operate
+from mlrd_solvers.working.nodes import Domain, Node, Operand, Step, dec, num, operate
 
 PI = Node("pi", (), Decimal("3.1415926535897932384626433832795028841971693993751"))
 
@@ -28,6 +29,11 @@ def quiet(expression: Operand) -> Node:
     """Prints as its value alone, for arithmetic that is too small to show."""
     node = num(expression)
     return Node("quiet", (node,), node.result)
+
+
+def hundredths(count: int) -> Node:
+    """A given number that prints as a decimal: 35 is 0.35."""
+    return dec(Fraction(count, 100))
 
 
 def _gather(op: str, operands: Iterable[Operand], empty: int) -> Node:
