@@ -216,7 +216,7 @@ def no_rivalry(case: Case, p: Script) -> None:
     p.slip(balance, first + second - together, "equated the differences between rows, not their ratios")
     p.slip(balance, first * second, r"not divided by $P(@e \mid @a, @b)$")
     p.point(r"""With a larger $\theta$, the ratio with $\neg @b$ falls below the ratio with $@b$, {ratio:sf}, so
-        given $@e$, learning $@b$ makes $@a$ *more* likely.""")
+        given $@e@ctx$, learning $@b$ makes $@a$ *more* likely.""")
     p.point("Explaining away is thus a property of the numbers: a collider alone does not fix the direction.")
     p.point("There is no contradiction: an active path permits dependence, but does not force it for every table.")
-    p.point(r"The independence holds only given $@e$; given $\neg @e$ the causes are in general still dependent.")
+    p.point(r"This independence is given $@e@ctx$; given $\neg @e@ctx$ the causes are in general still dependent.")

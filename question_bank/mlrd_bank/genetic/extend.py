@@ -269,8 +269,8 @@ def takeover(case: Case, p: Script) -> None:
     goal = p.data.pick((80, 90, 95, 99))
     share, left = dec(Fraction(percent, 100)), dec(Fraction(100 - goal, 100))
     p.ask(
-        """Copies of the best configuration are {percent}% of a very large population. Each new member is a copy of the
-        best of $k = @size$ drawn uniformly, with replacement, from the last generation. Ignore noise.""",
+        """Copies of the best configuration so far are {percent}% of a very large population. Each new member is a copy
+        of the best of $k = @size$ drawn uniformly, with replacement, from the last generation. Ignore noise.""",
         size=size,
         percent=percent,
     )

@@ -30,6 +30,7 @@ from mlrd_solvers.working import (
 
 from .case import Case, height, lattice_scores
 from .figures import Boundary, Plane
+from .givens import svm_name
 from .workings import examples_table
 
 
@@ -105,7 +106,7 @@ def outlier(case: Case, p: Script) -> None:
     formula = r"\frac{2 \ell_{\text{Z}}}{n (\|\mathbf{w}'\|^2 - \|\mathbf{w}\|^2)}"
     penalty = step(r"\lambda", 2 * loss / (count * growth), formula, domain="positive")
     cost = step("C", 1 / (count * penalty), r"\frac{1}{n \lambda}", domain="positive")
-    p.let(extra=extra, new=new, count=count, truly=case.scenario.called(extra.y), old=p.source("machine", "SVM"))
+    p.let(extra=extra, new=new, count=count, truly=case.scenario.called(extra.y), old=svm_name(case, p))
     p.ask(r"""One more {item}, Z at $(@{extra.x})$, is recorded as {truly}. Retrained on all {count:words}, the
         hard-margin SVM moves to $\mathbf{w}' = (@{new.w})$ and $b' = @{new.b}$.""")
     p.subpart("Why might the old boundary still be the better one?", marks=2)
@@ -181,7 +182,7 @@ def which_matter(case: Case, p: Script) -> None:
         r"""Compute $y f(\mathbf{x})$ for each, under {svm_named}. Each in turn is added, on its own, to the training
         set. For which is that SVM no longer the hard-margin solution? Comment on the belief.""",
         marks=p.marks - 2,
-        svm_named=p.source("machine", "SVM"),
+        svm_named=svm_name(case, p),
     )
     p.answer(*margins.values(), marks=p.marks - 4, asks=[f"the label times the score, for {name}" for name in margins])
     p.answer(upsets, marks=1, asks="the new {items} that would upset the solution")

@@ -27,6 +27,7 @@ from mlrd_solvers.working import (
 
 from .case import Case, lattice_scores
 from .figures import lifted
+from .givens import svm_name
 from .workings import label_text
 
 
@@ -204,7 +205,7 @@ def multipliers(case: Case, p: Script) -> None:
     p.subpart(
         r"Find the multipliers $\alpha_i$ of the support vectors of {named}, in alphabetical order.",
         marks=2,
-        named=p.source("machine", "SVM"),
+        named=svm_name(case, p),
     )
     alphas = _multipliers(case, p)
     p.answer(alphas, marks=2, asks="the multipliers, in the alphabetical order of their {items}", brief=True)
@@ -242,7 +243,7 @@ def mistake_bound(case: Case, p: Script) -> None:
     formula = r"\rho^2 \|\boldsymbol{\theta}^*\|^2"
     reach = step(r"\rho^2", 2 * num(2 * middle) ** 2 + 1)
     bound = step(r"\text{bound}", reach * (svm.norm_squared + svm.b**2), formula, domain="positive")
-    p.let(top=2 * middle, middle=middle, named=p.source("machine", "SVM"))
+    p.let(top=2 * middle, middle=middle, named=svm_name(case, p))
     p.ask(r"""Write $\mathbf{z} = (x_1, x_2, -1)$ and $\boldsymbol{\theta} = (w_1, w_2, b)$. A perceptron starts from
         zero, and adds $y \mathbf{z}$ to $\boldsymbol{\theta}$ whenever
         $y\, \boldsymbol{\theta} \cdot \mathbf{z} \le 0$. Suppose that every {item} has $\|\mathbf{z}\| \le \rho$ and

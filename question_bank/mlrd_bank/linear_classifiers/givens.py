@@ -1,6 +1,6 @@
 """Data and results that are printed when no earlier part has supplied them."""
 
-from mlrd_author.authoring import Script, given
+from mlrd_author.authoring import Prose, Script, given
 
 from .case import Case
 from .workings import examples_table, log_multiple
@@ -25,6 +25,13 @@ def machine_given(case: Case, p: Script) -> None:
         listed=[each.name for each in case.supports],
     )
     p.supply(case.svm.w, case.svm.b)
+
+
+def svm_name(case: Case, p: Script) -> Prose:
+    """Not "the SVM above", since a retrained one may have been printed in between."""
+    if p.earlier("machine"):
+        return p.source("machine", "SVM")
+    return p.say("the SVM for the {size:words} training {items}", size=case.n)
 
 
 @given("hinge")

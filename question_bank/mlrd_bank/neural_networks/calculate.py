@@ -250,8 +250,8 @@ def grouped_folds(case: Case, p: Script) -> None:
     head = [p.say("{Group}"), *names]
     p.show(table(head, [[p.say("{Records}"), *sizes.values()], ["Correct", *right.values()]]))
     p.subpart(
-        """The {groups} were taken largest first, each joining the fold that then held fewest {records}. List the
-        {groups} in each fold.""",
+        """The {groups} were taken in decreasing order of their number of {records}, each joining the fold that then
+        held fewest {records}. List the {groups} in each fold.""",
         marks=2,
     )
     filling = [
