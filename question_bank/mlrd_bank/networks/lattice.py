@@ -16,8 +16,8 @@ Segment = tuple[Site, Site]
 SITES = tuple((x, y) for x in range(8) for y in range(4) if (x + y) % 2)
 LETTERS = ascii_uppercase.replace("G", "").replace("I", "")  # G names the graph, and I reads as a word.
 MOST_DEGREE = 6
-# An edge's handicap by its squared length, in quarters of a step: short edges are tried first, on the whole.
-_HANDICAP = {4: 0.0, 12: 0.0, 16: 0.05, 28: 0.15}
+# An edge's handicap by its squared length, in quarters of a step. Favouring the shortest makes graphs alike.
+_HANDICAP = {4: 0.1, 12: 0.0, 16: 0.0, 28: 0.0}
 
 
 def _point(site: Site) -> Point:
