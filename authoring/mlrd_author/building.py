@@ -61,7 +61,7 @@ def build_papers(papers: Sequence[Paper], options: Options) -> list[Built]:
     bodies = {side: [latex.sheet(document) for document in documents[side]] for side in SIDES}
     engine, remark = settle(options.engine, "".join(body for side in SIDES for body in bodies[side]))
     # One paper's two sides are set at once. A batch already has a worker on each core.
-    with ThreadPoolExecutor(2 if len(papers) == 1 and engine != "builtin" else 1) as pool:
+    with ThreadPoolExecutor(2 if len(papers) == 1 else 1) as pool:
         results = dict(
             zip(SIDES, pool.map(lambda side: separate_pdfs(documents[side], bodies[side], engine), SIDES), strict=True)
         )

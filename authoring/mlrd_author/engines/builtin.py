@@ -18,15 +18,14 @@ _NO_GLYPH = re.compile(r'the text `?"(.*)"`? could not be displayed')
 
 
 @cache
-def _compiler(system_fonts: bool) -> typst.Compiler:
-    return typst.Compiler(font_paths=typst.Fonts(include_system_fonts=system_fonts))
+def _fonts(system_fonts: bool) -> typst.Fonts:
+    return typst.Fonts(include_system_fonts=system_fonts)
 
 
 def _compile(source: str, system_fonts: bool) -> bytes:
+    compiler = typst.Compiler(font_paths=_fonts(system_fonts))  # Threads cannot share one.
     # PDF/A makes a missing character an error, where plain PDF would print a box.
-    pdf = _compiler(system_fonts).compile(
-        source.encode(), format="pdf", pdf_standards="a-2b", timestamp=0, pdf_tags=False
-    )
+    pdf = compiler.compile(source.encode(), format="pdf", pdf_standards="a-2b", timestamp=0, pdf_tags=False)
     assert isinstance(pdf, bytes)
     return pdf
 
