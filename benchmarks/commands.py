@@ -83,7 +83,7 @@ def rows(code: str) -> Iterator[tuple[str, float | None, int, Callable[[], tuple
         "build, first run",
         4,
         3,
-        lambda: run(COMMAND, "build", "--seed", seed(), XDG_CACHE_HOME=tempfile.mkdtemp(dir=".")),
+        lambda: run(COMMAND, "build", "--seed", seed(), XDG_CACHE_HOME=tempfile.mkdtemp(dir=Path.cwd())),
     )
     yield "build --count 1000", 198, 1, command("build --seed SEED --count 1000")
     for size in (130, 1300):

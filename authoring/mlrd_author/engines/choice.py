@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from io import BytesIO
 from typing import Literal, get_args
 
 from mlrd_author.blocks import Document
@@ -52,4 +53,11 @@ def typeset(documents: Sequence[Document], engine: Engine, sheets: str | None = 
     from mlrd_author.engines import builtin
     from mlrd_author.writers import typst
 
-    return Typeset(builtin.typeset(typst.source(documents)), "builtin", remark)
+    # Typst's time and memory grow faster than its pages, so it sets one document at a time.
+    pdfs = [builtin.typeset(typst.source(document)) for document in documents]
+    if len(pdfs) == 1:
+        return Typeset(pdfs[0], "builtin", remark)
+    from mlrd_author.engines import pages
+
+    pages.join(map(BytesIO, pdfs), whole := BytesIO())
+    return Typeset(whole.getvalue(), "builtin", remark)

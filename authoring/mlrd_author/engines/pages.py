@@ -41,7 +41,7 @@ def split(whole: bytes) -> list[bytes]:
     return pieces
 
 
-def join(sources: Iterable[Path], target: Path) -> None:
+def join(sources: Iterable[Path | io.BytesIO], target: Path | io.BytesIO) -> None:
     """Page contents stay on disk until they are written, so memory does not grow with them."""
     with ExitStack() as stack:
         whole = stack.enter_context(pikepdf.new())
@@ -53,4 +53,4 @@ def join(sources: Iterable[Path], target: Path) -> None:
             count += len(piece.pages)
         with whole.open_outline() as outline:
             outline.root.extend(bookmarks)
-        whole.save(target, deterministic_id=True)
+        whole.save(target, deterministic_id=True, stream_decode_level=pikepdf.StreamDecodeLevel.none)

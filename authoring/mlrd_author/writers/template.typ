@@ -13,7 +13,8 @@
 #let tall(formula) = text(top-edge: "bounds", bottom-edge: "bounds", formula)
 #let boxed(body) = box(stroke: 0.4pt, inset: 2.5pt, $#body$)
 
-#let sheet(title, header, footer, turn-over, large, duplex, ending, body) = {
+#let sheet(title, header, footer, ending, turn-over, large, duplex, body) = {
+  let last-page() = locate(<closing>).page()
   set text(size: if large { 18pt } else { 12pt })
   set page(
     paper: "a4",
@@ -21,27 +22,18 @@
     header: align(right, text(size: 11pt, header)),
     footer: context {
       set text(size: 12pt)
-      let opened = query(selector(<opening>).before(here())).last().location()
-      let closed = query(selector(<closing>).after(opened)).first().location()
-      let number = here().page() - opened.page() + 1
-      let turn = turn-over and calc.odd(number) and here().page() < closed.page()
+      let number = here().page()
+      let turn = turn-over and calc.odd(number) and number < last-page()
       grid(columns: (1fr, auto, 1fr), align: bottom, text(size: 8pt, footer), str(number),
         align(right, if turn { strong("(TURN OVER)") }))
     },
   )
-  [#metadata(none) <opening>]
   place(hide(heading(title)))
   body
   // Placed, so that it may use the margin and never gets a page to itself.
   block(width: 100%, height: 0pt, above: 0pt, [#place(center, dy: 0.7em, strong(ending))#metadata(none) <closing>])
   if duplex {
-    // Counted from this sheet's own first page, so that no sheet's length waits on another's.
-    context {
-      let (opened, closed) = (<opening>, <closing>).map(mark => query(selector(mark).before(here())).last())
-      if calc.even(closed.location().page() - opened.location().page()) {
-        page(align(center, emph("This page is blank.")))
-      }
-    }
+    context if calc.odd(last-page()) { page(align(center, emph("This page is blank."))) }
   }
 }
 
@@ -74,21 +66,17 @@
 
 // Tables and figures with their captions, each shrunk if it would overrun the line.
 #let captioned(body, caption) = body + if caption != none { block(above: 5pt, text(size: 0.84em, caption)) }
-#let beside(hold, ..exhibits) = block(width: 100%, breakable: false, sticky: hold, layout(room => {
-  set par(justify: false)
-  let boxes = exhibits.pos().map(((body, caption, wraps)) => {
-    let natural = if wraps { room.width * 0.96 } else { measure(body).width }
-    let fitted = if natural > room.width { scale(room.width / natural * 100%, reflow: true, box(width: natural, body)) } else { body }
-    let width = calc.min(room.width, if caption == none { natural } else { calc.max(natural, 42mm) })
-    box(width: width, baseline: 50%, align(center, captioned(fitted, caption)))
-  })
-  align(center, par(leading: 8pt, boxes.join(h(7mm, weak: true) + sym.zws)))
-}))
-// Measuring lays a table out again, so one that is sure to fit is spared it.
-#let alone(hold, (body, caption, _)) = block(width: 100%, breakable: false, sticky: hold, {
-  set par(justify: false)
-  align(center, captioned(body, caption))
-})
+#let row(boxes) = align(center, par(justify: false, leading: 8pt, boxes.join(h(7mm, weak: true) + sym.zws)))
+#let exhibit(width, body, caption) = box(width: width, baseline: 50%, align(center, captioned(body, caption)))
+#let unsplit(hold, body) = block(width: 100%, breakable: false, sticky: hold, { set par(justify: false); body })
+#let measured(hold, ..exhibits) = unsplit(hold, layout(room => row(exhibits.pos().map(((body, caption, wraps)) => {
+  let natural = if wraps { room.width * 0.96 } else { measure(body).width }
+  let fitted = if natural > room.width { scale(room.width / natural * 100%, reflow: true, box(width: natural, body)) } else { body }
+  exhibit(calc.min(room.width, if caption == none { natural } else { calc.max(natural, 42mm) }), fitted, caption)
+}))))
+// Measuring lays a table out again, so those that are sure to fit are spared it.
+#let alone(hold, (body, caption, _)) = unsplit(hold, align(center, captioned(body, caption)))
+#let beside(hold, ..exhibits) = unsplit(hold, row(exhibits.pos().map(((body, caption, _)) => exhibit(auto, body, caption))))
 #let tabular(..cells) = grid(stroke: none, inset: (x: 0.5em, y: 0.21em), ..cells)
 #let blankcell = box(width: 17mm, height: 9mm)
 

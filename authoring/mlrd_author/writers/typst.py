@@ -1,7 +1,7 @@
 """Documents as Typst, for the built-in engine. All text goes in as string literals, never as markup."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 
@@ -114,9 +114,17 @@ def _exhibit(item: Figure | Tabular) -> str:
     return f"(canvas({item.width}, {item.height}, {{\n{shapes}\n}}), {caption}, false)"
 
 
-def _fits_alone(block: Beside, room: float) -> bool:
-    first, *others = block.items
-    return not others and (extent.size(first, room)[0] < room or "p" in getattr(first, "align", ""))
+def _setter(block: Beside, room: float) -> str:
+    """The cheapest of the template's ways to set these tables and figures that is sure to look right."""
+    widths = [extent.size(item, room)[0] for item in block.items]
+    if len(widths) == 1 and (widths[0] < room or "p" in getattr(block.items[0], "align", "")):
+        return "alone"
+    captions = [extent.width(item.caption) for item in block.items]
+    return (
+        "beside"
+        if all(caption <= width < room for caption, width in zip(captions, widths, strict=True))
+        else "measured"
+    )
 
 
 def _block(block: Block, holds: bool, room: float, labels: tuple[str, ...]) -> str:
@@ -137,8 +145,7 @@ def _block(block: Block, holds: bool, room: float, labels: tuple[str, ...]) -> s
         case Display():
             return f"centred({hold}, {_prose(block.prose, tall=True)})"
         case Beside():
-            setter = "alone" if _fits_alone(block, room) else "beside"
-            return f"{setter}({hold}, {', '.join(map(_exhibit, block.items))})"
+            return f"{_setter(block, room)}({hold}, {', '.join(map(_exhibit, block.items))})"
         case Heading():
             return (
                 "pagebreak(weak: true)\n" * block.fresh_page
@@ -169,11 +176,8 @@ def _template() -> str:
     return (files(__package__) / "template.typ").read_text(encoding="utf-8")
 
 
-def source(documents: Iterable[Document]) -> str:
-    sheets = (
-        f"#sheet({quoted(each.title)}, {quoted(each.header)}, {quoted(each.footer)}, {_flag(each.turn_over)}, "
-        f"{_flag(each.large_print)}, {_flag(each.duplex)}, {quoted(each.ending)}, "
-        f"{_blocks(each.blocks, extent.TEXT_WIDTH * (0.55 if each.large_print else 0.9))})\n"
-        for each in documents
-    )
-    return _template() + "".join(sheets)
+def source(document: Document) -> str:
+    texts = map(quoted, (document.title, document.header, document.footer, document.ending))
+    flags = map(_flag, (document.turn_over, document.large_print, document.duplex))
+    body = _blocks(document.blocks, extent.TEXT_WIDTH * (0.55 if document.large_print else 0.9))
+    return f"{_template()}#sheet({', '.join((*texts, *flags, body))})\n"
