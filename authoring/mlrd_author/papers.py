@@ -43,7 +43,7 @@ def _examples(wanted: list[Order], questions: list[Question], secret: str) -> It
     last = {(order.topic, order.skill): order for order in wanted}
     for order in last.values():
         for further in range(1, _EXAMPLE_TRIES):
-            example = draw(replace(order, place=order.place + further), 0, secret)[0]
+            example = draw(replace(order, place=order.place + further), 0, secret and secret + "example")[0]
             if _key(example) and _key(example) not in map(_key, questions):
                 yield example
                 break

@@ -39,7 +39,8 @@ def _spreadsheet(path: Path) -> list[list[str]]:
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(files.read_bytes(path)))
-        sheet = next((each for each in map(book.get_sheet_by_name, book.sheet_names) if each.height), None)
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
+        sheet = next((each for each in sheets if each.height), None)
     except CalamineError as error:
         raise InputError(f"{path} cannot be read as a spreadsheet: {error}") from None
     if sheet is not None and math.prod(last + 1 for last in sheet.end or ()) > MOST_CELLS:

@@ -42,7 +42,7 @@
 #let working(hold, body) = block(width: 100%, breakable: false, sticky: hold, inset: (left: 1em),
   par(justify: false, hanging-indent: 2em, leading: 0.45em, body))
 #let bulleted(hold, body) = block(width: 100%, breakable: false, sticky: hold, above: 0.5em, inset: (left: 1.4em),
-  place(dx: -1.1em, sym.bullet) + par(body))
+  place(dx: -1.1em, sym.bullet) + par(justify: false, body))
 #let centred(hold, body) = block(width: 100%, breakable: false, sticky: hold,
   align(center, par(justify: false, leading: 0.7em, body)))
 #let step = 2.24em
