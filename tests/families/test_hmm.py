@@ -181,6 +181,19 @@ def test_second_order_estimates_bear_out_the_story():
         assert (staying(case.paths, (state, state)) > staying(case.paths, (case.other, state))) == setting.settles
 
 
+def test_a_guess_is_not_a_path_that_a_shortcut_finds():
+    for seed in range(25):
+        question, drawn = draw(Order(catalogue.topic("hmm"), seed, skill="hmm.joint"))
+        case = drawn.draft.case
+        guessed = {answer.formula.partition(" = ")[2] for answer in question.parts[0].answers}
+        for route in (inference.greedy(case.model, case.observations)[0], case.decoding.column_maxima()):
+            emitted = [
+                rf"b_{{\text{{{state[0].upper()}}}}}(\text{{{symbol}}})"
+                for state, symbol in zip(route.result, case.observations, strict=True)
+            ]
+            assert not any(emitted == [f for f in formula.split(r" \cdot ") if f[:2] == "b_"] for formula in guessed)
+
+
 def test_models_have_distinct_rows_and_friendly_fractions(questions):
     cases = [draft.case for draft in questions if draft.case.observations]
     assert any(case.tabulated for case in cases)

@@ -147,6 +147,9 @@ def smoothing(case: Case, p: Script) -> None:
 def _guesses(case: Case, p: Script, how_many: int) -> list[tuple[str, ...]]:
     """Plausible paths that change state, and whose probabilities appear nowhere in the Viterbi trellis."""
     pointers = case.decoding.pointers
+    # Another part may ask for either of these paths, and for its probability.
+    greedy, _ = inference.greedy(case.model, case.observations)
+    shortcuts = {tuple(greedy.result), tuple(case.decoding.column_maxima().result)}
 
     def survives(route: tuple[str, ...]) -> bool:
         return all(pointers[time][route[time - 1]].result == route[time - 2] for time in pointers)
@@ -158,7 +161,7 @@ def _guesses(case: Case, p: Script, how_many: int) -> list[tuple[str, ...]]:
         factors = [entry.result for entry in (model.initial[route[0]], *moves, *emitted)]
         return Fraction(math.prod(factor.p for factor in factors), math.prod(factor.q for factor in factors))
 
-    routes = itertools.product(case.states, repeat=case.length)
+    routes = (route for route in itertools.product(case.states, repeat=case.length) if route not in shortcuts)
     scores = {route: score(route) for route in routes if len(set(route)) > 1 and not survives(route)}
     likeliest = [route for route in sorted(scores, key=scores.__getitem__)[-3:] if scores[route]]
     require(len(likeliest) >= how_many, "guesses that are possible")

@@ -179,7 +179,7 @@ def longer_memory(case: Case, p: Script) -> None:
     if p.marks == 5:
         p.subpart("Why might the longer memory decode less accurately in practice?", marks=1)
         p.point("Most long histories occur rarely or never in training, so their estimates are mostly noise.")
-        p.point("More labelled {runs} would be needed, and {costly}.")
+        p.point("More labelled {runs} would be needed, but {costly}.")
         p.point("With so many parameters, the model overfits the {runs} that it was trained on.")
 
 
