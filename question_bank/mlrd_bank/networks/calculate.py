@@ -128,7 +128,9 @@ def brandes(case: Case, p: Script) -> None:
         unshared = total(1 + run.dependency[w] for w in later)
         p.slip(run.dependency[node], unshared, "left out the ratio of path counts, giving shared paths full weight")
         passed_on = total(frac(run.paths[node], run.paths[w]) * run.dependency[w] for w in later)
-        p.slip(run.dependency[node], passed_on, "left out the 1, which counts the paths that end at $w$")
+        p.slip(
+            run.dependency[node], passed_on, "left out the 1 at this node alone, which counts the paths that end at $w$"
+        )
     if p.marks == 7:
         p.subpart("How is betweenness obtained from such passes, and at what cost for a graph $(V, E)$?", marks=2)
         p.point(r"""Run a pass from each of the {size} sources and add up each node's $\delta$, leaving out its own
