@@ -78,6 +78,7 @@ def rows(code: str) -> Iterator[tuple[str, float | None, int, Callable[[], tuple
         build = f"build --seed SEED --engine {engine}"
         yield f"build, {engine}", 1.3, 15, command(build)
         yield f"build --count 100, {engine}", 18, 3, command(f"{build} --count 100")
+        yield f"build --count 1000, {engine}", 198, 1, command(f"{build} --count 1000")
         yield f"pack for 100, {engine}", 18, 3, command(f"{build} --roster class100.csv")
     yield (
         "build, first run",
@@ -85,7 +86,6 @@ def rows(code: str) -> Iterator[tuple[str, float | None, int, Callable[[], tuple
         3,
         lambda: run(COMMAND, "build", "--seed", seed(), XDG_CACHE_HOME=tempfile.mkdtemp(dir=Path.cwd())),
     )
-    yield "build --count 1000", 198, 1, command("build --seed SEED --count 1000")
     for size in (130, 1300):
         yield (
             f"worksheets for {size}",
