@@ -11,7 +11,7 @@ from mlrd_author.errors import InputError
 from mlrd_author.marking.report import Report, mark
 from mlrd_author.model import Difficulty, Paper
 from mlrd_author.papers import from_code, make
-from mlrd_author.recipe import Recipe, picks_from
+from mlrd_author.recipe import Recipe, picks_for
 
 
 def make_paper(
@@ -21,7 +21,7 @@ def make_paper(
 
     A name may end in a count, as in "hmm.viterbi:3".
     """
-    picks = (picks_from(topics) if topics else ()) + (picks_from(skills, skills=True) if skills else ())
+    picks = picks_for(topics or None, skills or None)
     return make(Recipe(seed, picks, difficulty, worksheet=bool(skills)))
 
 

@@ -10,7 +10,7 @@ import msgspec
 from mlrd_author import files
 from mlrd_author.errors import InputError
 from mlrd_author.model import Difficulty
-from mlrd_author.recipe import Pick, Recipe, picks_from
+from mlrd_author.recipe import Recipe, picks_for, picks_from
 
 
 class _Entry(msgspec.Struct, forbid_unknown_fields=True):
@@ -50,11 +50,7 @@ def read_paper_file(path: Path, seed: int | None = None, difficulty: Difficulty 
     except (ValueError, msgspec.ValidationError, RecursionError) as error:
         raise InputError(f"{path}: {str(error).replace('$.', '')}") from None
     seed = file.seed if seed is None else seed
-    picks: list[Pick] = [
-        *(picks_from(file.topics) if file.topics else ()),
-        *(picks_from(file.skills, skills=True) if file.skills else ()),
-    ]
-    picks = [replace(pick, seed=seed) for pick in picks]
+    picks = [replace(pick, seed=seed) for pick in picks_for(file.topics or None, file.skills or None)]
     for number, entry in enumerate(file.question, 1):
         if not (entry.topic or entry.skill):
             raise InputError(f"{path}: question {number} needs a topic or a skill")

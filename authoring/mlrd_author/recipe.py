@@ -88,6 +88,12 @@ def picks_from(names: str | Iterable[str], *, skills: bool = False) -> tuple[Pic
     return tuple(picks)
 
 
+def picks_for(topics: str | Iterable[str] | None, skills: str | Iterable[str] | None) -> tuple[Pick, ...]:
+    """Whole questions, then drills. None leaves a kind out; a list that names nothing is an error."""
+    questions = () if topics is None else picks_from(topics)
+    return questions + (() if skills is None else picks_from(skills, skills=True))
+
+
 def _spell(picks: tuple[Pick, ...]) -> str:
     for alias in catalogue.ALIASES if len(picks) > 2 else ():
         if picks == tuple(Pick(topic.id) for topic in catalogue.topics().values() if alias in (topic.course, "all")):

@@ -15,7 +15,7 @@ from mlrd_author.engines import pages
 from mlrd_author.engines.characters import beyond_pdftex
 from mlrd_author.engines.choice import Engine, settle, typeset
 from mlrd_author.errors import InputError
-from mlrd_author.marking.sheet import blank_sheet, prompts, sheet_text
+from mlrd_author.marking.sheet import prompts, sheet_text
 from mlrd_author.model import Student
 from mlrd_author.papers import make
 from mlrd_author.recipe import Recipe
@@ -33,7 +33,10 @@ class _Job:
     options: Options
     split: bool
     staged: Path
-    scratch: Path
+
+    @property
+    def scratch(self) -> Path:
+        return self.staged.parent
 
 
 def _write(path: Path, content: bytes) -> None:
@@ -59,9 +62,10 @@ def _build_batch(job: _Job, batch: tuple[int, Sequence[Student]]) -> tuple[Engin
 
             _write(own / f"{stem}.html", page(document).encode())
     _write(job.scratch / f"{number}.json", b",\n".join(map(msgspec.json.encode, papers)))
-    for stem, paper in zip(stems, papers, strict=True):
-        _write(job.staged / "answers" / f"{stem}.txt", blank_sheet(paper).encode())
-    return done.engine, done.remark, [prompts(paper) for paper in papers]
+    asked = [prompts(paper) for paper in papers]
+    for stem, paper, own_prompts in zip(stems, papers, asked, strict=True):
+        _write(job.staged / "answers" / f"{stem}.txt", sheet_text(paper.code, own_prompts).encode())
+    return done.engine, done.remark, asked
 
 
 def _latex_pieces(pieces: Sequence[Path], text: str) -> Iterator[str]:
@@ -100,7 +104,7 @@ def build_pack(
 
         needs_system_fonts(text)  # A missing font stops the build before it starts.
     with folders.staging(options.out) as staged:
-        job = _Job(recipe, replace(options, engine=engine), split, staged, staged.parent)
+        job = _Job(recipe, replace(options, engine=engine), split, staged)
         batches = list(enumerate(parallel.batches(students, PAPERS_PER_RUN)))
         asked: dict[str, str] = {}
         for used, fallback, sheets in parallel.spread(partial(_build_batch, job), batches):

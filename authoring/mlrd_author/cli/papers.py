@@ -32,7 +32,7 @@ class Wanted:
     count: int
 
     def recipes(self, **changes: Any) -> "list[Recipe]":
-        from mlrd_author.recipe import Recipe, picks_from
+        from mlrd_author.recipe import Recipe, picks_for
 
         changes = {name: value for name, value in changes.items() if value}
         if self.file is not None:
@@ -41,8 +41,7 @@ class Wanted:
             if self.topics or self.skills or self.count > 1:
                 raise InputError("a paper file lists its own questions, so leave out --topics, --skills and --count")
             return [replace(read_paper_file(self.file, self.seed, self.difficulty), **changes)]
-        picks = () if self.topics is None else picks_from(self.topics)
-        picks += () if self.skills is None else picks_from(self.skills, skills=True)
+        picks = picks_for(self.topics, self.skills)
         first = common.fresh_seed() if self.seed is None else self.seed
         recipe = replace(Recipe(first, picks, self.difficulty or "standard", worksheet=bool(self.skills)), **changes)
         return [replace(recipe, seed=first + step) for step in range(self.count)]

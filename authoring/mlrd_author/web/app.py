@@ -20,7 +20,7 @@ from mlrd_author.marking.reading import how_to_type
 from mlrd_author.marking.report import remark
 from mlrd_author.model import DIFFICULTIES, Paper, Part, Question
 from mlrd_author.papers import from_code, make
-from mlrd_author.recipe import Recipe, code_stem, parse_code, picks_from
+from mlrd_author.recipe import Recipe, code_stem, parse_code, picks_for
 from mlrd_author.writers.html import Html, stylesheet
 from mlrd_solvers.names import in_order
 
@@ -71,7 +71,7 @@ def _go_to(recipe: Recipe) -> Any:
 
 def _new() -> Any:
     topics, skills = request.args.getlist("topic"), request.args.getlist("skill")
-    picks = (picks_from(topics) if topics else ()) + (picks_from(skills, skills=True) if skills else ())
+    picks = picks_for(topics or None, skills or None)
     difficulty: Any = request.args.get("difficulty", "standard")
     return _go_to(Recipe(0, picks, difficulty, worksheet=bool(skills)))
 
